@@ -1,0 +1,11 @@
+/** The job's file: its layout, mapping, allocator and backing pages. Internal to JShmem. */
+@SuppressWarnings("module") // The siblings are compiled later.
+module org.jshmem.heap {
+    requires static org.jspecify;
+    requires org.slf4j;
+
+    exports org.jshmem.heap to
+            org.jshmem.atomics,
+            org.jshmem,
+            org.jshmem.launcher;
+}

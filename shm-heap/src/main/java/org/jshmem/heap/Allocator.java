@@ -1,0 +1,105 @@
+package org.jshmem.heap;
+
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/**
+ * Hands out the places of one heap, by best fit. Its books are private to the PE: every PE makes the same calls in the
+ * same order, and so gets the same places. A <i>place</i> counts bytes from the start of a heap.
+ */
+final class Allocator {
+    static final long NO_ROOM = -1;
+
+    /** Every block is a whole number of cache lines, so that two allocations never share one. */
+    static final long GRAIN = 64;
+
+    /** The places from {@code start} up to {@code end}. */
+    record Range(long start, long end) implements Comparable<Range> {
+        @Override
+        public int compareTo(Range other) {
+            int bySize = Long.compare(end - start, other.end - other.start);
+            return bySize != 0 ? bySize : Long.compare(start, other.start);
+        }
+    }
+
+    /** How many gaps that may be too small once aligned are tried before one that is sure to fit. */
+    private static final int TIGHT_FITS = 16;
+
+    private final TreeMap<Long, Range> freeByStart = new TreeMap<>();
+    private final TreeSet<Range> freeBySize = new TreeSet<>();
+
+    Allocator(long capacity) {
+        add(0, capacity);
+    }
+
+    /** The bytes that a block takes. An empty one takes some too, so that it has a place of its own. */
+    static long footprint(long bytes) {
+        return Math.max(GRAIN, Sizes.alignUp(bytes, GRAIN));
+    }
+
+    /** Returns the place that such a block would get, or {@link #NO_ROOM}. Changes nothing. */
+    long find(long footprint, long alignment) {
+        Range roomy = freeBySize.ceiling(new Range(0, footprint + Math.max(alignment, GRAIN) - GRAIN));
+        int tries = 0;
+        for (Range gap : freeBySize.tailSet(new Range(0, footprint))) {
+            long place = Sizes.alignUp(gap.start, alignment);
+            if (place + footprint <= gap.end) {
+                return place;
+            }
+            if (++tries >= TIGHT_FITS && roomy != null) {
+                return Sizes.alignUp(roomy.start, alignment);
+            }
+        }
+        return NO_ROOM;
+    }
+
+    boolean isFree(long start, long end) {
+        Map.Entry<Long, Range> gap = freeByStart.floorEntry(start);
+        return gap != null && gap.getValue().end >= end;
+    }
+
+    void take(long start, long end) {
+        Map.Entry<Long, Range> entry = freeByStart.floorEntry(start);
+        if (entry == null || entry.getValue().end < end) {
+            throw new IllegalStateException("places " + start + " to " + end + " are not free");
+        }
+        Range gap = entry.getValue();
+        remove(gap);
+        add(gap.start, start);
+        add(end, gap.end);
+    }
+
+    /** Frees a range, and returns the gap that it has become part of. */
+    Range give(long start, long end) {
+        Map.Entry<Long, Range> before = freeByStart.lowerEntry(start);
+        Range after = freeByStart.get(end);
+        if (before != null && before.getValue().end == start) {
+            remove(before.getValue());
+            start = before.getKey();
+        }
+        if (after != null) {
+            remove(after);
+            end = after.end;
+        }
+        add(start, end);
+        return new Range(start, end);
+    }
+
+    long largestGap() {
+        return freeBySize.isEmpty() ? 0 : freeBySize.last().end - freeBySize.last().start;
+    }
+
+    private void add(long start, long end) {
+        if (start < end) {
+            Range gap = new Range(start, end);
+            freeByStart.put(start, gap);
+            freeBySize.add(gap);
+        }
+    }
+
+    private void remove(Range gap) {
+        freeByStart.remove(gap.start);
+        freeBySize.remove(gap);
+    }
+}

@@ -1,0 +1,32 @@
+package org.jshmem.heap;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
+
+/** The words of a control block. None is on a fast path, so every access is volatile and all have one order. */
+final class ControlWords {
+    private static final VarHandle LONG = ValueLayout.JAVA_LONG.varHandle();
+
+    private final MemorySegment block;
+
+    ControlWords(MemorySegment block) {
+        this.block = block;
+    }
+
+    long get(long offset) {
+        return (long) LONG.getVolatile(block, offset);
+    }
+
+    void set(long offset, long value) {
+        LONG.setVolatile(block, offset, value);
+    }
+
+    boolean compareAndSet(long offset, long expected, long value) {
+        return (long) LONG.compareAndExchange(block, offset, expected, value) == expected;
+    }
+
+    SharedText text(long offset, long end) {
+        return new SharedText(block, offset, end - offset);
+    }
+}

@@ -1,0 +1,150 @@
+package org.jshmem.heap;
+
+import java.lang.foreign.MemorySegment;
+import java.util.OptionalInt;
+
+/**
+ * The header of the job's file, and the way to its PE blocks. The launcher and the PEs each have their own view.
+ *
+ * <pre>
+ *      0 +--------------+
+ *        | magic        |
+ *      8 | layout       |  these three never move, so that any release can name any other
+ *     16 | release text |
+ *    128 +--------------+
+ *        | settings     |  PEs, CPUs, heap cap, verbose, heap stride, the launcher's process id
+ *    256 +--------------+
+ *        | ending       |  1 once the job is being ended
+ *    264 | global exit  |  0, or bit 32 and the status
+ *    272 | proofs       |  deadlocks proved so far
+ *    512 +--------------+
+ *        | texts        |  what set the stride; the file's folder; the report of the last proved deadlock
+ * 60 KiB +--------------+
+ * </pre>
+ */
+public final class JobControl {
+    private static final long MAGIC = 0x4d454d48534aL; // "JSHMEM"
+
+    private static final long MAGIC_OFFSET = 0;
+    private static final long LAYOUT_OFFSET = 8;
+    private static final long RELEASE_OFFSET = 16;
+    private static final long PES_OFFSET = 128;
+    private static final long CPUS_OFFSET = 136;
+    private static final long CAP_OFFSET = 144;
+    private static final long VERBOSE_OFFSET = 152;
+    private static final long STRIDE_OFFSET = 160;
+    private static final long LAUNCHER_OFFSET = 168;
+    private static final long ENDING_OFFSET = 256;
+    private static final long GLOBAL_EXIT_OFFSET = 264;
+    private static final long PROOFS_OFFSET = 272;
+    private static final long STRIDE_REASON_OFFSET = 512;
+    private static final long FOLDER_OFFSET = 1024;
+    private static final long DEADLOCK_OFFSET = 8192;
+
+    private final MemorySegment memory;
+    private final ControlWords header;
+    private final JobSettings settings;
+    private final JobLayout layout;
+
+    /**
+     * Reads the header at the start of a mapping. Only {@link #pe} needs more of the file than the header.
+     *
+     * @throws HeapException if it is no job's, or another layout's
+     */
+    JobControl(MemorySegment memory) {
+        this.memory = memory;
+        header = new ControlWords(memory);
+        if (memory.byteSize() < JobLayout.HEADER_BYTES || header.get(MAGIC_OFFSET) != MAGIC) {
+            throw new HeapException("the file is not a JShmem heap: start the program with shmemrun, or with plain"
+                    + " java and no jshmem.* system property");
+        }
+        if (header.get(LAYOUT_OFFSET) != Version.LAYOUT) {
+            throw new HeapException("this library is JShmem " + Version.RELEASE + " with heap layout "
+                    + Version.LAYOUT + ", but the job's launcher is JShmem "
+                    + header.text(RELEASE_OFFSET, PES_OFFSET).read() + " with heap layout "
+                    + header.get(LAYOUT_OFFSET) + ": use the library and the shmemrun of one release");
+        }
+        settings = new JobSettings(
+                (int) header.get(PES_OFFSET),
+                (int) header.get(CPUS_OFFSET),
+                header.get(CAP_OFFSET),
+                header.get(VERBOSE_OFFSET) != 0);
+        layout = new JobLayout(settings.pes(), header.get(STRIDE_OFFSET));
+    }
+
+    static JobControl format(MemorySegment memory, JobSettings settings, AddressSpace space, String folder, long pid) {
+        ControlWords header = new ControlWords(memory);
+        header.set(LAYOUT_OFFSET, Version.LAYOUT);
+        header.text(RELEASE_OFFSET, PES_OFFSET).write(Version.RELEASE);
+        header.set(PES_OFFSET, settings.pes());
+        header.set(CPUS_OFFSET, settings.cpus());
+        header.set(CAP_OFFSET, settings.heapCap());
+        header.set(VERBOSE_OFFSET, settings.verbose() ? 1 : 0);
+        header.set(STRIDE_OFFSET, space.heapStride());
+        header.set(LAUNCHER_OFFSET, pid);
+        header.text(STRIDE_REASON_OFFSET, FOLDER_OFFSET).write(space.reason());
+        header.text(FOLDER_OFFSET, DEADLOCK_OFFSET).write(folder);
+        header.set(MAGIC_OFFSET, MAGIC);
+        return new JobControl(memory);
+    }
+
+    public JobSettings settings() {
+        return settings;
+    }
+
+    public JobLayout layout() {
+        return layout;
+    }
+
+    public PeBlock pe(int pe) {
+        return new PeBlock(memory.asSlice(JobLayout.peBlockOffset(pe), JobLayout.PE_BLOCK_BYTES));
+    }
+
+    /** The process that made the file. */
+    public long launcherPid() {
+        return header.get(LAUNCHER_OFFSET);
+    }
+
+    /** The folder whose file system holds the file; empty for a memfd. */
+    public String folder() {
+        return header.text(FOLDER_OFFSET, DEADLOCK_OFFSET).read();
+    }
+
+    /** What limits the size of a heap, as a noun phrase. */
+    public String strideReason() {
+        return header.text(STRIDE_REASON_OFFSET, FOLDER_OFFSET).read();
+    }
+
+    /** Tells the PEs that they are about to be ended, so that they do not report each other's leaving. */
+    public void markEnding() {
+        header.set(ENDING_OFFSET, 1);
+    }
+
+    public boolean isEnding() {
+        return header.get(ENDING_OFFSET) != 0;
+    }
+
+    /** Asks the launcher to end the job with a status from 0 to 255. The first request wins. */
+    public void requestGlobalExit(int status) {
+        header.compareAndSet(GLOBAL_EXIT_OFFSET, 0, 1L << Integer.SIZE | status);
+        markEnding();
+    }
+
+    public OptionalInt globalExit() {
+        long request = header.get(GLOBAL_EXIT_OFFSET);
+        return request == 0 ? OptionalInt.empty() : OptionalInt.of((int) request);
+    }
+
+    public long proofs() {
+        return header.get(PROOFS_OFFSET);
+    }
+
+    /** Of the PEs that prove one deadlock, lets a single one write its report. */
+    public boolean claimProof(long proofsBefore) {
+        return header.compareAndSet(PROOFS_OFFSET, proofsBefore, proofsBefore + 1);
+    }
+
+    public SharedText deadlockReport() {
+        return header.text(DEADLOCK_OFFSET, JobLayout.HEADER_BYTES);
+    }
+}

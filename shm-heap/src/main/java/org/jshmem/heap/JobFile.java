@@ -1,0 +1,82 @@
+package org.jshmem.heap;
+
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.lang.foreign.Arena;
+import java.nio.channels.FileChannel.MapMode;
+import java.nio.file.Path;
+
+/** The job's file as a launcher sees it: it writes the header, and maps only the control blocks. */
+public final class JobFile {
+    /** The start of the name that the file's descriptor shows in {@code /proc}. */
+    public static final String NAME_PREFIX = "jshmem-heap-";
+
+    /** The system property that tells a PE where to open the file. A PE's own children do not inherit it. */
+    public static final String PATH_PROPERTY = "jshmem.file";
+
+    /** The system property that tells a PE its number. */
+    public static final String PE_PROPERTY = "jshmem.pe";
+
+    /** The slots of the start-up team, the world and the shared team, which no PE can do without. */
+    public static final int PREDEFINED_TEAMS = 3;
+
+    private JobFile() {}
+
+    /**
+     * Makes an empty file a job's.
+     *
+     * @param folder the folder whose file system holds it; empty for a memfd
+     * @param javaHeapBytes the largest Java heap of a PE, which shares the address space with the mapping
+     * @param arena decides how long the view lasts; the file's memory is held for as long
+     * @throws HeapException if a limit or the file system leaves no room
+     */
+    public static JobControl format(Path file, String folder, JobSettings settings, long javaHeapBytes, Arena arena) {
+        AddressSpace space = AddressSpace.plan(settings.pes(), javaHeapBytes, Machine.current());
+        JobLayout layout = new JobLayout(settings.pes(), space.heapStride());
+        try (RandomAccessFile access = new RandomAccessFile(file.toFile(), "rw")) {
+            access.setLength(layout.fileBytes());
+            writeZeroes(access, 0, bytesBackedAtStart(layout));
+            return JobControl.format(
+                    access.getChannel().map(MapMode.READ_WRITE, 0, layout.controlBytes(), arena),
+                    settings,
+                    space,
+                    folder,
+                    ProcessHandle.current().pid());
+        } catch (IOException e) {
+            throw cannotCreate(folder, e);
+        }
+    }
+
+    /**
+     * Opens a running job's control blocks for reading.
+     *
+     * @throws HeapException if the file is no job's, or another layout's
+     */
+    public static JobControl inspect(Path file, Arena arena) throws IOException {
+        try (RandomAccessFile access = new RandomAccessFile(file.toFile(), "r")) {
+            long bytes = Math.min(access.length(), JobLayout.peBlockOffset(JobLayout.MAX_PES));
+            return new JobControl(access.getChannel().map(MapMode.READ_ONLY, 0, bytes, arena));
+        }
+    }
+
+    static long bytesBackedAtStart(JobLayout layout) {
+        return layout.teamSlotOffset(0, PREDEFINED_TEAMS);
+    }
+
+    /** Backs pages without a system call of our own. A full file system gives an exception here, not SIGBUS later. */
+    static void writeZeroes(RandomAccessFile file, long offset, long bytes) throws IOException {
+        byte[] zeroes = new byte[(int) Math.min(bytes, 64 * Sizes.KIB)];
+        file.seek(offset);
+        for (long left = bytes; left > 0; left -= zeroes.length) {
+            file.write(zeroes, 0, (int) Math.min(left, zeroes.length));
+        }
+    }
+
+    /** The refusal for a folder that cannot hold the file. */
+    public static HeapException cannotCreate(String folder, IOException cause) {
+        return new HeapException(
+                "cannot create the heap file in " + (folder.isEmpty() ? "memory" : folder) + " (" + cause
+                        + "): make room there, or name a writable folder with shmemrun --shm-dir",
+                cause);
+    }
+}

@@ -1,0 +1,29 @@
+package org.jshmem.heap;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.MemorySegment;
+
+/** This PE's mapping of the job's file, and copies within it. Touch this class only after {@link Attachment#get}. */
+public final class Memory {
+    /** A constant, so that the JIT folds its address, its size and its lifetime into each access. */
+    public static final MemorySegment ALL = Attachment.get().pages().memory();
+
+    private Memory() {}
+
+    public static long getLong(long offset) {
+        return ALL.get(JAVA_LONG, offset);
+    }
+
+    public static void setLong(long offset, long value) {
+        ALL.set(JAVA_LONG, offset, value);
+    }
+
+    public static void copy(long from, long to, long bytes) {
+        MemorySegment.copy(ALL, from, ALL, to, bytes);
+    }
+
+    public static void zero(long offset, long bytes) {
+        ALL.asSlice(offset, bytes).fill((byte) 0);
+    }
+}

@@ -1,0 +1,23 @@
+package org.jshmem.heap;
+
+import java.lang.foreign.MemorySegment;
+
+/**
+ * A mapping of the job's file, and the means to put memory behind its holes. Touching a hole that the file system
+ * cannot fill raises SIGBUS, so every range is backed before it is handed out.
+ */
+public sealed interface Pages permits NativePages, PlainPages {
+    long HUGE_PAGE_BYTES = 2 * Sizes.MIB;
+
+    /** The whole file. It starts at a multiple of {@link JobLayout#MAX_ALIGNMENT}, and is never unmapped. */
+    MemorySegment memory();
+
+    /** Backs a range that only this PE writes, and zeroes it. Returns false if there is no room. */
+    boolean backZeroed(long offset, long bytes);
+
+    /** Backs whole huge pages and zeroes them. Returns false if there is no room. */
+    boolean backHugeZeroed(long offset, long bytes);
+
+    /** Gives whole huge pages back to the system. Returns false if they stay backed. */
+    boolean release(long offset, long bytes);
+}

@@ -1,0 +1,12 @@
+package org.jshmem.heap;
+
+/** The versions of this build. */
+public final class Version {
+    /** The release, as in the POM. */
+    public static final String RELEASE = "1.0.0";
+
+    /** Goes up with every change to what a word of the job's file means. */
+    public static final int LAYOUT = 1;
+
+    private Version() {}
+}

@@ -1,0 +1,12 @@
+package org.jshmem.tests.support;
+
+/** Chooses between a test's quick figures and those of {@code scripts/test --full}. */
+public final class Effort {
+    public static final boolean FULL = Boolean.getBoolean("jshmem.full");
+
+    private Effort() {}
+
+    public static int of(int quick, int full) {
+        return FULL ? full : quick;
+    }
+}
