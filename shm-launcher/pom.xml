@@ -43,4 +43,49 @@
       <artifactId>gson</artifactId>
     </dependency>
   </dependencies>
+
+  <!-- Packaging also lays out the command, as target/bin beside target/lib. -->
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Automatic-Module-Name>org.jshmem.launcher</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>command</id>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <!-- New files, because a running job has the old ones open. -->
+                <delete dir="${project.build.directory}/lib"/>
+                <copy todir="${project.build.directory}/lib" flatten="true" preservelastmodified="true">
+                  <file file="${project.build.directory}/${project.build.finalName}.jar"/>
+                  <restrict>
+                    <path refid="maven.runtime.classpath"/>
+                    <type type="file"/>
+                  </restrict>
+                </copy>
+                <copy todir="${project.build.directory}/bin">
+                  <fileset dir="${project.basedir}/src/main/bin"/>
+                </copy>
+                <chmod file="${project.build.directory}/bin/shmemrun" perm="755"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

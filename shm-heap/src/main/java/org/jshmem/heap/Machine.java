@@ -51,7 +51,7 @@ public final class Machine {
     }
 
     /** The soft limit of that name in {@code /proc/self/limits}. */
-    long processLimit(String name) {
+    public long processLimit(String name) {
         return numberAfter(read("proc/self/limits"), name, UNLIMITED);
     }
 

@@ -1,0 +1,133 @@
+package org.jshmem.launcher;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.lang.reflect.InvocationTargetException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
+import org.jshmem.heap.Attachment;
+import org.jshmem.heap.HeapException;
+import org.jshmem.heap.JobFile;
+import org.jshmem.heap.PeBlock;
+import org.jshmem.heap.Syscalls;
+
+/**
+ * The main class of every PE. It ties the process to the launcher, runs the program's {@code main} on the main thread,
+ * and hands an exception to the launcher, which prints it once. It needs only the JDK and the library.
+ */
+final class Boot {
+    /** Starts a failure text that is a message of ours, and no stack trace. */
+    static final String CANNOT_START = "could not start: ";
+
+    private static final long HOLD_BACK_MILLIS = 2000;
+    private static final long FLUSH_MILLIS = 1000;
+
+    private Boot() {}
+
+    /** The arguments are the program's class, then its own. */
+    public static void main(String[] args) throws InterruptedException {
+        PeBlock self = attach();
+        Runtime.getRuntime().addShutdownHook(new Flush());
+        try {
+            MainMethod.find(args[0]).invoke(Arrays.copyOfRange(args, 1, args.length));
+        } catch (LaunchException e) {
+            self.failure().write(CANNOT_START + e.getMessage());
+            System.exit(ExitStatus.FAILURE);
+        } catch (InvocationTargetException e) {
+            fail(self, e.getCause() == null ? e : e.getCause());
+        } catch (ReflectiveOperationException | RuntimeException | Error e) {
+            fail(self, e);
+        }
+    }
+
+    private static PeBlock attach() throws InterruptedException {
+        try {
+            Attachment job = Attachment.get();
+            if (Syscalls.dieWithParent() != job.control().launcherPid()) {
+                Runtime.getRuntime().halt(ExitStatus.FAILURE);
+            }
+            return job.control().pe(job.pe());
+        } catch (HeapException e) {
+            // With no file to report through, PE 0 speaks first. If it has failed too, the rest are ended in silence.
+            if (Integer.getInteger(JobFile.PE_PROPERTY, 0) != 0) {
+                Thread.sleep(HOLD_BACK_MILLIS);
+            }
+            System.err.println(LineSink.PREFIX + e.getMessage());
+            Runtime.getRuntime().halt(ExitStatus.FAILURE);
+            throw e;
+        }
+    }
+
+    /** Exits, because another thread of the program could keep this JVM, and so the job, waiting for ever. */
+    private static void fail(PeBlock self, Throwable thrown) {
+        try {
+            hideBootFrames(thrown, Collections.newSetFromMap(new IdentityHashMap<>()));
+            StringWriter trace = new StringWriter();
+            thrown.printStackTrace(new PrintWriter(trace));
+            self.failure().write(trace.toString());
+            Thread main = Thread.currentThread();
+            Thread.UncaughtExceptionHandler handler = main.getUncaughtExceptionHandler();
+            if (!(handler instanceof ThreadGroup) || Thread.getDefaultUncaughtExceptionHandler() != null) {
+                handler.uncaughtException(main, thrown);
+            }
+        } catch (OutOfMemoryError e) {
+            // Printing needs less memory than the text did.
+            Thread.currentThread().getThreadGroup().uncaughtException(Thread.currentThread(), thrown);
+        } finally {
+            System.exit(ExitStatus.FAILURE);
+        }
+    }
+
+    /** Makes the trace end at the program's {@code main}, as it does under plain {@code java}. */
+    private static void hideBootFrames(Throwable thrown, Set<Throwable> seen) {
+        if (!seen.add(thrown)) {
+            return;
+        }
+        StackTraceElement[] frames = thrown.getStackTrace();
+        int kept = frames.length;
+        while (kept > 0 && isPlumbing(frames[kept - 1].getClassName())) {
+            kept--;
+        }
+        if (kept > 0 && frames[frames.length - 1].getClassName().equals(Boot.class.getName())) {
+            thrown.setStackTrace(Arrays.copyOf(frames, kept));
+        }
+        for (Throwable suppressed : thrown.getSuppressed()) {
+            hideBootFrames(suppressed, seen);
+        }
+        if (thrown.getCause() != null) {
+            hideBootFrames(thrown.getCause(), seen);
+        }
+    }
+
+    private static boolean isPlumbing(String className) {
+        return className.startsWith("org.jshmem.launcher.")
+                || className.startsWith("java.lang.reflect.")
+                || className.startsWith("jdk.internal.");
+    }
+
+    /** Saves buffered output however the PE ends. */
+    private static final class Flush extends Thread {
+        Flush() {
+            super("jshmem-flush");
+        }
+
+        @Override
+        public void run() {
+            // On a thread that can be left behind: the one that called exit may hold a stream's lock.
+            Thread flusher = new Thread(Flush::flush, getName());
+            flusher.start();
+            try {
+                flusher.join(FLUSH_MILLIS);
+            } catch (InterruptedException e) {
+                interrupt();
+            }
+        }
+
+        private static void flush() {
+            System.out.flush();
+            System.err.flush();
+        }
+    }
+}

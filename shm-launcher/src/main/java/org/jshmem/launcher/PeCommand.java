@@ -1,0 +1,79 @@
+package org.jshmem.launcher;
+
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jshmem.heap.JobFile;
+
+/** The command line of each PE. */
+final class PeCommand {
+    /** For every JVM that the launcher starts. Performance data is a file in /tmp, which a killed JVM leaves behind. */
+    static final List<String> COMMON_OPTIONS = List.of("--enable-native-access=ALL-UNNAMED", "-XX:-UsePerfData");
+
+    /** A JVM's warnings go to standard output by default, where they would spoil the program's. */
+    private static final List<String> LOG_OPTIONS =
+            List.of("-Xlog:all=off:stdout", "-Xlog:all=warning,aot*=off,cds*=off:stderr");
+
+    private final JobBuilder options;
+    private final JvmOptions jvm;
+    private final Executable executable;
+    private final Path heapFile;
+    private final String classPath;
+
+    /** An agent runs before {@link Boot} can ask to die with the launcher, and may wait there for ever. */
+    private final List<String> guard;
+
+    PeCommand(JobBuilder options, JvmOptions jvm, Executable executable, Path heapFile) {
+        this.options = options;
+        this.jvm = jvm;
+        this.executable = executable;
+        this.heapFile = heapFile;
+        String program = executable.classPath().isEmpty() ? "" : executable.classPath() + ":";
+        classPath = Library.beforeProgram() + ":" + program + Library.afterProgram();
+        boolean agents = options.debugPe != JobBuilder.UNSET || jvm.has("-agent", "-javaagent", "-Xrun");
+        guard = agents ? dieWithParentPrefix() : List.of();
+    }
+
+    List<String> of(int pe) {
+        List<String> command = new ArrayList<>(guard);
+        command.add(Library.java());
+        command.addAll(COMMON_OPTIONS);
+        if (!jvm.has("-Xlog", "-verbose")) {
+            command.addAll(LOG_OPTIONS);
+        }
+        if (pe == options.debugPe) {
+            command.add("-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,quiet=y,address=127.0.0.1:"
+                    + options.debugPort);
+        } else if (options.aotCache != null
+                && jvm.suitAotCache()
+                && executable.jvmOptions().isEmpty()) {
+            command.add("-XX:AOTCache=" + options.aotCache);
+        }
+        command.addAll(jvm.sizing());
+        command.addAll(executable.jvmOptions());
+        command.addAll(options.jvmOptions);
+        command.add("-D" + JobFile.PATH_PROPERTY + "=" + heapFile);
+        command.add("-D" + JobFile.PE_PROPERTY + "=" + pe);
+        command.addAll(List.of("-cp", classPath, Boot.class.getName(), executable.mainClass()));
+        command.addAll(options.arguments);
+        return command;
+    }
+
+    /** The words that make a command die with the thread that starts it; none without a recent {@code setpriv}. */
+    static List<String> dieWithParentPrefix() {
+        List<String> prefix = List.of("setpriv", "--pdeathsig", "KILL");
+        List<String> trial = new ArrayList<>(prefix);
+        trial.add("true");
+        try {
+            Process process = new ProcessBuilder(trial)
+                    .redirectOutput(Redirect.DISCARD)
+                    .redirectError(Redirect.DISCARD)
+                    .start();
+            return process.onExit().join().exitValue() == 0 ? prefix : List.of();
+        } catch (IOException e) {
+            return List.of();
+        }
+    }
+}

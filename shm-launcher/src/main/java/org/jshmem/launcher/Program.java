@@ -1,0 +1,44 @@
+package org.jshmem.launcher;
+
+import java.nio.file.Path;
+
+/** What the PEs of a job run. The launcher adds the library to its class path. */
+public final class Program {
+    enum Kind {
+        JAR,
+        SOURCE,
+        CLASS
+    }
+
+    final Kind kind;
+    final String classPath;
+
+    /** A file's path, or a class's name. */
+    final String name;
+
+    Program(Kind kind, String classPath, String name) {
+        this.kind = kind;
+        this.classPath = classPath;
+        this.name = name;
+    }
+
+    /** A jar with a {@code Main-Class}, as for {@code java -jar}. */
+    public static Program jar(Path jar) {
+        return new Program(Kind.JAR, "", jar.toString());
+    }
+
+    /** A source file, as for {@code java App.java}. It is compiled once for the whole job. */
+    public static Program source(Path file) {
+        return new Program(Kind.SOURCE, "", file.toString());
+    }
+
+    /** A class and where to find it, as for {@code java -cp}. */
+    public static Program mainClass(String classPath, String className) {
+        return new Program(Kind.CLASS, classPath, className);
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

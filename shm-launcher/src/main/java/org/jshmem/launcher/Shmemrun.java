@@ -1,0 +1,82 @@
+package org.jshmem.launcher;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jshmem.heap.Version;
+
+/** The {@code shmemrun} command. Its start script chooses the JDK and this JVM's options. */
+final class Shmemrun {
+    /** The script hides the user's JVM options from this JVM behind this prefix: they are meant for the PEs. */
+    private static final String HIDDEN = "JSHMEM_PE_";
+
+    private static volatile boolean signalled;
+
+    private Shmemrun() {}
+
+    public static void main(String[] args) throws InterruptedException {
+        int status;
+        try {
+            status = run(new Arguments(args));
+        } catch (LaunchException e) {
+            System.err.println(LineSink.PREFIX + e.getMessage());
+            status = e.status;
+        }
+        // After a signal the JVM is already on its way out, with 128 + the signal. System.exit would load a logger.
+        if (!signalled) {
+            Runtime.getRuntime().halt(status);
+        }
+    }
+
+    private static int run(Arguments arguments) throws InterruptedException {
+        if (arguments.has("--help")) {
+            System.out.print(arguments.help());
+        } else if (arguments.has("--version")) {
+            System.out.println("shmemrun (JShmem) " + Version.RELEASE + ", on Java " + Runtime.version());
+        } else if (arguments.has("--classpath")) {
+            System.out.println(Library.classPath());
+        } else if (arguments.has("--status")) {
+            System.out.print(JobStatus.of(arguments.statusPid()));
+        } else {
+            return runJob(arguments);
+        }
+        return System.out.checkError() ? ExitStatus.FAILURE : 0;
+    }
+
+    private static int runJob(Arguments arguments) throws InterruptedException {
+        // Not System.out, which hides the failure of a write.
+        OutputStream output = new FileOutputStream(FileDescriptor.out);
+        JobBuilder builder = arguments
+                .builder()
+                .input(Redirect.INHERIT)
+                .output(output)
+                .error(isErrorSameAsOutput() ? output : new FileOutputStream(FileDescriptor.err));
+        for (String name : JvmOptions.VARIABLES) {
+            String value = System.getenv(HIDDEN + name);
+            if (value != null) {
+                builder.environment(name, value).environment(HIDDEN + name, null);
+            }
+        }
+        arguments.configure(builder);
+        Job job = new Job(builder);
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            signalled = true;
+            job.close();
+        }));
+        job.start();
+        return job.waitFor().status();
+    }
+
+    /** On a terminal, or after {@code 2>&1}, a line must not be cut by one from the other stream. */
+    private static boolean isErrorSameAsOutput() {
+        try {
+            return Files.isSameFile(Path.of("/proc/self/fd/1"), Path.of("/proc/self/fd/2"));
+        } catch (IOException e) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package org.jshmem.launcher;
+
+import java.io.Closeable;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jshmem.heap.JobFile;
+import org.jshmem.heap.JobSettings;
+import org.jshmem.heap.Machine;
+import org.jshmem.heap.NamelessFile;
+import org.jshmem.heap.Sizes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a job's nameless files live.
+ *
+ * @param folder the folder whose file system holds them; empty for memfds
+ */
+record Storage(String folder) {
+    /** The control blocks and team slots, with room to spare. */
+    private static final long BOOKKEEPING_PER_PE = Sizes.MIB;
+
+    static Storage choose(@Nullable Path wanted, JobSettings settings) {
+        if (wanted != null) {
+            if (!Files.isDirectory(wanted)) {
+                throw LaunchException.usage("there is no folder '" + wanted + "' to hold the heap file");
+            }
+            return new Storage(wanted.toAbsolutePath().toString());
+        }
+        File shm = new File(System.getProperty(Machine.ROOT_PROPERTY, "/"), "dev/shm");
+        long memory = Machine.current().totalBytes();
+        // Linux gives /dev/shm half of the memory. Far less is a container's default, which nobody chose.
+        long needed = settings.heapCap() == JobSettings.NO_CAP
+                ? memory / 4
+                : (Math.min(settings.heapCap(), memory / settings.pes()) + BOOKKEEPING_PER_PE) * settings.pes();
+        if (shm.canWrite() && shm.getUsableSpace() >= needed) {
+            return new Storage(shm.getPath());
+        }
+        if (Posix.hasMemfd()) {
+            return new Storage("");
+        }
+        File temporary = new File(System.getProperty("java.io.tmpdir", "/tmp"));
+        boolean roomy = shm.canWrite() && shm.getUsableSpace() >= Sizes.GIB;
+        return new Storage((roomy || !temporary.canWrite() ? shm : temporary).getPath());
+    }
+
+    /** Makes an empty file, adds it to those that the caller will close, and returns where PEs can open it. */
+    Path create(String prefix, List<Closeable> files) {
+        try {
+            NamelessFile file = folder.isEmpty() ? Posix.memfd(prefix) : NamelessFile.createIn(Path.of(folder), prefix);
+            files.add(file);
+            return file.path();
+        } catch (IOException e) {
+            throw JobFile.cannotCreate(folder, e);
+        }
+    }
+}

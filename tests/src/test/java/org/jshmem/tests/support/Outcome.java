@@ -1,0 +1,35 @@
+package org.jshmem.tests.support;
+
+import java.util.List;
+
+/** How a command ended, and what it wrote, read as UTF-8. */
+public record Outcome(int status, String out, String err) {
+    public List<String> lines() {
+        return out.lines().toList();
+    }
+
+    /** Returns this, or fails the test with all of the output. */
+    public Outcome assertStatus(int expected) {
+        if (status != expected) {
+            throw new AssertionError("expected status " + expected + ", but got " + this);
+        }
+        return this;
+    }
+
+    /** Returns this if the status is 0 and standard error is empty. */
+    public Outcome assertHealthy() {
+        if (!assertStatus(0).err.isEmpty()) {
+            throw new AssertionError("expected nothing on standard error, but got " + this);
+        }
+        return this;
+    }
+
+    @Override
+    public String toString() {
+        return "status " + status + "\n--- standard output\n" + tail(out) + "--- standard error\n" + tail(err);
+    }
+
+    private static String tail(String text) {
+        return text.substring(Math.max(0, text.length() - 8000));
+    }
+}
