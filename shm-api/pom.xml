@@ -40,7 +40,7 @@
                 <taskdef name="fmpp" classname="fmpp.tools.AntTask" classpathref="maven.plugin.classpath"/>
                 <fmpp sourceRoot="${project.basedir}/src/main/templates" includes="*.java.ftl" quiet="true"
                       outputRoot="${project.build.directory}/generated-sources/templates/org/jshmem"
-                      sourceEncoding="UTF-8" outputEncoding="UTF-8" logFile="none"/>
+                      sourceEncoding="UTF-8" outputEncoding="UTF-8" logFile="${project.build.directory}/fmpp.log"/>
               </target>
             </configuration>
           </execution>

@@ -1,0 +1,10 @@
+/** OpenSHMEM 1.6 for the JVM, on one Linux host. Start at {@link org.jshmem.Shmem}. */
+module org.jshmem {
+    requires static org.jspecify;
+    requires org.jshmem.atomics;
+    requires org.jshmem.heap;
+
+    exports org.jshmem;
+
+    uses org.jshmem.ShmemListener;
+}

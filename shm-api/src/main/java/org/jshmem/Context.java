@@ -1,0 +1,110 @@
+package org.jshmem;
+
+import java.lang.invoke.VarHandle;
+
+/**
+ * A stream of puts, gets and atomics with its own ordering: C's {@code shmem_ctx_t}. Use it through {@code
+ * array.on(context, pe)}, with the PE numbers of its team. On one host every call does its work at once, so a context
+ * costs nothing and any thread may share it.
+ */
+public final class Context implements AutoCloseable {
+    /** Promises that a program can make about a context. JShmem needs none of them. */
+    public enum Option {
+        /** One thread uses it at a time. C: {@code SHMEM_CTX_SERIALIZED}. */
+        SERIALIZED,
+        /** Only its creator uses it. C: {@code SHMEM_CTX_PRIVATE}. */
+        PRIVATE,
+        /** Its fence and quiet need not cover plain stores. C: {@code SHMEM_CTX_NOSTORE}. */
+        NO_STORE
+    }
+
+    private final Team team;
+    private final boolean isDefault;
+    private boolean closed;
+
+    Context(Team team, boolean isDefault) {
+        this.team = team;
+        this.isDefault = isDefault;
+    }
+
+    /** {@return the team whose PE numbers this context uses} C: {@code shmem_ctx_get_team}. */
+    public Team team() {
+        checkOpen("team");
+        return team;
+    }
+
+    /** Makes earlier puts, atomics and plain stores reach a PE before later ones. C: {@code shmem_ctx_fence}. */
+    public void fence() {
+        checkOpen("fence");
+        fenceNow();
+    }
+
+    /** Makes earlier operations visible to every PE before any later access. C: {@code shmem_ctx_quiet}. */
+    public void quiet() {
+        checkOpen("quiet");
+        quietNow();
+    }
+
+    /**
+     * As {@link #quiet()}, for the operations aimed at some PEs. C: {@code shmem_ctx_pe_quiet}.
+     *
+     * @param pes their numbers in this context's team
+     */
+    public void quiet(int... pes) {
+        checkOpen("quiet");
+        for (int pe : pes) {
+            team.crew.worldPe("quiet", pe);
+        }
+        quietNow();
+    }
+
+    /** Hints that many small operations follow; there is nothing to batch. C: {@code shmem_ctx_session_start}. */
+    public void startSession() {
+        checkOpen("startSession");
+    }
+
+    /** Ends what {@link #startSession} began, if anything. C: {@code shmem_ctx_session_stop}. */
+    public void stopSession() {
+        checkOpen("stopSession");
+    }
+
+    /**
+     * Completes its operations and ends its use. A second call does nothing. C: {@code shmem_ctx_destroy}.
+     *
+     * @throws IllegalStateException if this is the default context
+     */
+    @Override
+    public void close() {
+        if (isDefault) {
+            throw new IllegalStateException("close: the default context cannot be closed; close the Shmem instead");
+        }
+        VarHandle.fullFence();
+        closed = true;
+    }
+
+    int worldPe(String call, int pe) {
+        checkOpen(call);
+        return team.crew.worldPe(call, pe);
+    }
+
+    /** Every operation is a store that has already been issued, so ordering them takes only a release fence. */
+    static void fenceNow() {
+        boolean told = Hooks.before(Operation.FENCE, Hooks.NO_PE, 0);
+        VarHandle.releaseFence();
+        Hooks.after(told, Operation.FENCE, Hooks.NO_PE, 0);
+    }
+
+    /** A full fence, because a later load must not pass an earlier store. */
+    static void quietNow() {
+        boolean told = Hooks.before(Operation.QUIET, Hooks.NO_PE, 0);
+        VarHandle.fullFence();
+        Hooks.after(told, Operation.QUIET, Hooks.NO_PE, 0);
+    }
+
+    private void checkOpen(String call) {
+        team.crew.checkLive(call);
+        if (closed) {
+            throw new IllegalStateException(call + ": this context has been closed; create another");
+        }
+    }
+}

@@ -1,0 +1,215 @@
+<#include "types.ftl">
+<@pp.dropOutputFile/>
+<@file "Shmem" "Shmem"/>
+
+import java.util.List;
+import org.jshmem.atomics.Self;
+import org.jshmem.heap.Version;
+
+/**
+ * A PE's handle on its job. All methods are thread-safe.
+ *
+ * {@snippet :
+ * try (Shmem shmem = Shmem.init()) {
+ *     LongArray hits = shmem.allocLongs(1);
+ *     hits.on(0).atomicInc(0);
+ *     shmem.barrierAll();
+ *     if (shmem.myPe() == 0) {
+ *         shmem.printf("%d PEs were here", hits.get(0));
+ *     }
+ * }
+ * }
+ *
+ * <p>Allocations are collectives of the world: every PE makes them, in one order and with equal arguments. If there is
+ * no room, every PE gets an {@link OutOfSymmetricMemoryException}.
+ */
+public final class Shmem implements AutoCloseable {
+    private final Session session;
+
+    /** Written under this object's lock. A thread that races with the last close fails on the objects' own checks. */
+    private boolean closed;
+
+    private Shmem(Session session) {
+        this.session = session;
+    }
+
+    /**
+     * Joins the job; without a launcher, that is a job of one PE. Calls nest, and only the outermost waits for the other
+     * PEs. After the last {@link #close} it starts afresh. C: {@code shmem_init}, {@code shmem_init_thread}.
+     *
+     * @return a handle of its own, to be closed
+     */
+    public static Shmem init() {
+        Shmem shmem = new Shmem(Lifecycle.open());
+        Hooks.load();
+        return shmem;
+    }
+
+    /** {@return whether a handle is open in this JVM} C: {@code shmem_query_initialized}. */
+    public static boolean isInitialized() {
+        return Lifecycle.isOpen();
+    }
+
+    /** {@return {@code JShmem} and its version} C: {@code shmem_info_get_name}. */
+    public static String name() {
+        return "JShmem " + Version.RELEASE;
+    }
+
+    /** {@return the major version of OpenSHMEM that is implemented} C: {@code shmem_info_get_version}. */
+    public static int majorVersion() {
+        return 1;
+    }
+
+    /** {@return the minor version of OpenSHMEM that is implemented} C: {@code shmem_info_get_version}. */
+    public static int minorVersion() {
+        return 6;
+    }
+
+    /**
+     * Completes this PE's operations and closes this handle. It never blocks, and a second call does nothing. The last
+     * close ends the use of this PE's arrays, teams and locks; other PEs can go on using its copies. C's {@code
+     * shmem_finalize} is {@link #barrierAll} and then this.
+     */
+    @Override
+    public synchronized void close() {
+        if (!closed) {
+            closed = true;
+            Lifecycle.close(session);
+        }
+    }
+
+    /** {@return this PE's number, from 0} C: {@code shmem_my_pe}. */
+    public int myPe() {
+        open("myPe");
+        return Self.PE;
+    }
+
+    /** {@return the number of PEs} C: {@code shmem_n_pes}. */
+    public int nPes() {
+        open("nPes");
+        return Self.PES;
+    }
+
+    /** {@return the team of all PEs} C: {@code SHMEM_TEAM_WORLD}. */
+    public Team world() {
+        return open("world").world;
+    }
+
+    /** {@return the team of the PEs that share memory, which are all} C: {@code SHMEM_TEAM_SHARED}. */
+    public Team shared() {
+        return open("shared").shared;
+    }
+<#list types as type>
+
+    /** {@return a new symmetric array of zeroes, aligned to 64 bytes} C: {@code shmem_malloc}, {@code shmem_calloc}. */
+    public ${type.T}Array alloc${type.T}s(long length) {
+        open("alloc${type.T}s");
+        return allocAligned${type.T}s(length, Allocations.DEFAULT_ALIGNMENT);
+    }
+
+    /** {@return a new symmetric array of zeroes, aligned to a power of two up to 16 MiB} C: {@code shmem_align}. */
+    public ${type.T}Array allocAligned${type.T}s(long length, long alignmentBytes) {
+        Allocations allocations = open("allocAligned${type.T}s").allocations;
+        return new ${type.T}Array(allocations.array(Element.${type.t?upper_case}, length, alignmentBytes), length);
+    }
+</#list>
+
+    /** {@return the bytes of the live arrays, on each PE} Locks, counters and teams do not count. C has no such call. */
+    public long heapUsed() {
+        return open("heapUsed").heap.used();
+    }
+
+    /** {@return an estimate, from every limit in force, of the bytes that each PE can still allocate} */
+    public long heapAvailable() {
+        return open("heapAvailable").heap.available();
+    }
+
+    /** {@return a new lock for the whole job} C: {@code shmem_calloc} of one {@code long}. */
+    public GlobalLock allocLock() {
+        return open("allocLock").allocations.locks(1).getFirst();
+    }
+
+    /** {@return new locks, each of which is freed by itself} C: {@code shmem_calloc} of that many {@code long}s. */
+    public List<GlobalLock> allocLocks(int count) {
+        return open("allocLocks").allocations.locks(count);
+    }
+
+    /** {@return a new counter of signalling stores, with a copy on every PE} Titanium has these; C does not. */
+    public StoreCounter allocStoreCounter() {
+        return open("allocStoreCounter").allocations.counter();
+    }
+
+    /** {@return the job's built-in counter of signalling stores} A library should allocate its own. */
+    public StoreCounter storeCounter() {
+        return open("storeCounter").storeCounter;
+    }
+
+    /** {@return the context of the calls that name none} C: {@code SHMEM_CTX_DEFAULT}. */
+    public Context defaultContext() {
+        return open("defaultContext").defaultContext;
+    }
+
+    /** {@return a new context with the world's PE numbers} C: {@code shmem_ctx_create}. */
+    public Context createContext(Context.Option... options) {
+        return open("createContext").world.createContext(options);
+    }
+
+    /** Returns once every PE has called, and all their earlier writes are visible. C: {@code shmem_barrier_all}. */
+    public void barrierAll() {
+        open("barrierAll").world.barrier();
+    }
+
+    /** Returns once every PE has called, and their earlier plain stores are visible. C: {@code shmem_sync_all}. */
+    public void syncAll() {
+        open("syncAll").world.sync();
+    }
+
+    /** Makes earlier puts, atomics and plain stores reach a PE before later ones. C: {@code shmem_fence}. */
+    public void fence() {
+        open("fence");
+        Context.fenceNow();
+    }
+
+    /** Makes earlier operations visible to every PE before any later access. C: {@code shmem_quiet}. */
+    public void quiet() {
+        open("quiet");
+        Context.quietNow();
+    }
+
+    /** As {@link #quiet()}, for the operations aimed at some PEs. C: {@code shmem_pe_quiet}. */
+    public void quiet(int... pes) {
+        open("quiet").defaultContext.quiet(pes);
+    }
+
+    /**
+     * Ends every PE, and never returns. The job's exit status is the low 8 bits of this one, or 1 if only they are 0.
+     * C: {@code shmem_global_exit}.
+     */
+    public void globalExit(int status) {
+        Lifecycle.globalExit(status);
+    }
+
+    /**
+     * Prints one whole, flushed line on standard output, after {@code PE <n>: }. The format is {@link String#format}'s.
+     * C has only {@code printf}.
+     */
+    @SuppressWarnings("AnnotateFormatMethod") // The annotation would be a dependency of every user's.
+    public void printf(String format, Object... args) {
+        String text = "PE " + myPe() + ": " + String.format(format, args);
+        System.out.print(text.endsWith("\n") ? text : text + "\n");
+        System.out.flush();
+    }
+
+    /** Pauses this PE's {@link ShmemListener}s with 0 or less, and resumes them with more. C: {@code shmem_pcontrol}. */
+    public void pcontrol(int level) {
+        open("pcontrol");
+        Hooks.pcontrol(level);
+    }
+
+    private Session open(String call) {
+        if (closed) {
+            throw Session.closed(call);
+        }
+        return session;
+    }
+}

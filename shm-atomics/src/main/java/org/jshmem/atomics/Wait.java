@@ -1,0 +1,131 @@
+package org.jshmem.atomics;
+
+import java.util.concurrent.locks.LockSupport;
+import org.jshmem.heap.PeBlock;
+
+/**
+ * A condition on shared memory, and the one way to wait for any of them: spin, yield, then sleep on a {@link Bell}.
+ * Objects are reused, so that a short wait allocates nothing. A long one is published through {@link LongWaits}.
+ */
+public abstract class Wait {
+    public static final long FOREVER = Long.MAX_VALUE;
+
+    /** Some tens of microseconds, about what a sleep and a wake-up cost. A crowded job's peer needs the CPU. */
+    private static final int SPINS = Self.CROWDED ? 0 : 2000;
+
+    /** Few, because beside a busy process each yield gives away a whole time slice. */
+    private static final int YIELDS = 8;
+
+    /** Longer than the first sleep, or two PEs that answer each other with plain puts would both stay asleep. */
+    private static final long POLLED_YIELD_NANOS = 200_000;
+
+    private static final int FIRST_POLL_STEP = 5;
+    private static final int LAST_POLL_STEP = 10;
+    private static final long LONG_WAIT_NANOS = 100_000_000;
+    private static final long LOOK_NANOS = 50_000_000;
+
+    protected Wait() {}
+
+    /** Looks at the condition, by acquiring loads. */
+    protected abstract boolean isOver();
+
+    /** The call and what it waits for, such as {@code barrierAll, waiting for PE 0}. */
+    protected abstract String describe();
+
+    /** The offset of the bell that is rung when the condition may have changed. */
+    protected abstract long bell();
+
+    /** Whether a write that rings no bell can end the wait too. */
+    protected abstract boolean isPolled();
+
+    /** The epoch of this PE that the wait belongs to. */
+    protected abstract long epoch();
+
+    /** A PE that has left, and without which the wait cannot end; or {@link PeBlock#NOBODY}. */
+    protected int neededButGone() {
+        return PeBlock.NOBODY;
+    }
+
+    /** False if even a PE that has closed can end the wait. */
+    protected boolean endsWithinEpoch() {
+        return true;
+    }
+
+    /**
+     * Waits, and keeps the thread's interrupt flag.
+     *
+     * @return false if the time ran out
+     * @throws Deadlock if an untimed wait provably cannot end
+     * @throws IllegalStateException if another thread closes the library meanwhile
+     */
+    public final boolean await(long timeoutNanos) {
+        for (int spin = 0; spin < SPINS; spin++) {
+            if (isOver()) {
+                return true;
+            }
+            Thread.onSpinWait();
+        }
+        long start = System.nanoTime();
+        long yieldNanos = isPolled() ? Math.min(POLLED_YIELD_NANOS, timeoutNanos) : 0;
+        for (int yields = 0; !isOver(); yields++) {
+            if ((yields >= YIELDS || timeoutNanos != FOREVER) && System.nanoTime() - start >= yieldNanos) {
+                return sleep(start, timeoutNanos);
+            }
+            Thread.yield();
+        }
+        return true;
+    }
+
+    private boolean sleep(long start, long timeoutNanos) {
+        // A virtual thread in a futex would keep its carrier, so it parks and polls.
+        boolean virtual = Thread.currentThread().isVirtual();
+        int lastStep = virtual || isPolled() ? LAST_POLL_STEP : Bell.LONGEST_STEP;
+        int step = virtual || isPolled() ? FIRST_POLL_STEP : lastStep;
+        long nextLook = LONG_WAIT_NANOS;
+        LongWaits.Entry entry = null;
+        boolean interrupted = false;
+        try {
+            for (; ; step = Math.min(step + 1, lastStep)) {
+                long bell = bell();
+                int armed = virtual ? 0 : Bell.arm(bell);
+                if (isOver()) {
+                    return true;
+                }
+                long waited = System.nanoTime() - start;
+                if (waited >= timeoutNanos) {
+                    return false;
+                }
+                if (waited >= nextLook) {
+                    nextLook = waited + LOOK_NANOS;
+                    if (entry == null) {
+                        entry = LongWaits.enter(this, waited, timeoutNanos == FOREVER);
+                    }
+                    if (LongWaits.look(entry)) {
+                        return true;
+                    }
+                }
+                interrupted |= Thread.interrupted();
+                try {
+                    if (virtual) {
+                        LockSupport.parkNanos(1000L << step);
+                    } else {
+                        Bell.sleep(bell, armed, step);
+                    }
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                }
+                // Before arming again: an armed bell would cost the next waker a system call.
+                if (isOver()) {
+                    return true;
+                }
+            }
+        } finally {
+            if (entry != null) {
+                LongWaits.leave(entry);
+            }
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+}
