@@ -1,0 +1,72 @@
+package org.jshmem.heap;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.jshmem.heap.Sizes.MIB;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The heap of a job of one PE, on a real file. */
+class HeapTest {
+    private record Filled(Heap.Block block, byte value) {}
+
+    private final Attachment job = Attachment.get();
+
+    /** The model is the byte that fills each live block. Sizes straddle the sizes of backing and of releasing. */
+    @ParameterizedTest(name = "seed {0}")
+    @ValueSource(longs = {1, 2, 3})
+    void newBytesAreZeroAndLiveBytesKeepTheirValues(long seed) {
+        Random random = new Random(seed);
+        Heap heap = new Heap(job);
+        List<Filled> live = new ArrayList<>();
+        for (int step = 0; step < 250; step++) {
+            long bytes = random.nextLong(random.nextBoolean() ? 300 : 11 * MIB);
+            Filled old = live.size() > 8 || (!live.isEmpty() && random.nextBoolean())
+                    ? live.remove(random.nextInt(live.size()))
+                    : null;
+            if (old != null) {
+                assertAll(old.value, old.block, 0, old.block.bytes());
+            }
+            if (old != null && random.nextBoolean()) {
+                heap.free(old.block);
+                continue;
+            }
+            Heap.Block block =
+                    old == null ? heap.plan(bytes, 1L << random.nextInt(25), true) : heap.planResize(old.block, bytes);
+            long kept = old != null && old.block.place() == block.place() ? Math.min(bytes, old.block.bytes()) : 0;
+            heap.back(block, kept);
+            assertAll((byte) 0, block, kept, bytes);
+            if (old == null) {
+                heap.commit(block);
+            } else {
+                heap.commitResize(old.block, block);
+                assertAll(old.value, block, 0, kept);
+            }
+            live.add(new Filled(block, (byte) (1 + random.nextInt(100))));
+            segment(block).fill(live.getLast().value);
+            assertThat(heap.used())
+                    .isEqualTo(
+                            live.stream().mapToLong(each -> each.block.bytes()).sum());
+        }
+        heap.reset();
+        assertThat(heap.used()).isZero();
+    }
+
+    private void assertAll(byte value, Heap.Block block, long from, long to) {
+        if (from < to) {
+            MemorySegment part = segment(block).asSlice(from, to - from);
+            assertThat(part.get(JAVA_BYTE, 0)).isEqualTo(value);
+            assertThat(MemorySegment.mismatch(part, 0, to - from - 1, part, 1, to - from))
+                    .isEqualTo(-1);
+        }
+    }
+
+    private MemorySegment segment(Heap.Block block) {
+        return job.pages().memory().asSlice(job.control().layout().heapOffset(0) + block.place(), block.bytes());
+    }
+}
