@@ -1,8 +1,11 @@
 package org.jshmem;
 
+import java.lang.reflect.Constructor;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import org.jshmem.heap.JobFile;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the listeners. The listener is a constant, so the JIT inlines one and removes the hook if there is none. */
@@ -90,10 +93,25 @@ final class Hooks {
         for (ShmemListener listener : ServiceLoader.load(ShmemListener.class)) {
             found.add(listener);
         }
+        String launchers = System.getProperty(JobFile.LISTENER_PROPERTY);
+        if (launchers != null) {
+            found.add(create(launchers)); // Innermost, so that a profile does not time the other listeners.
+        }
         if (found.size() > 1) {
             return new Several(found.toArray(new ShmemListener[0]));
         }
         return found.isEmpty() ? null : found.getFirst();
+    }
+
+    private static ShmemListener create(String className) {
+        try {
+            Constructor<? extends ShmemListener> constructor =
+                    Class.forName(className).asSubclass(ShmemListener.class).getDeclaredConstructor();
+            constructor.setAccessible(true);
+            return constructor.newInstance();
+        } catch (ReflectiveOperationException e) {
+            throw new ServiceConfigurationError("cannot load " + className, e);
+        }
     }
 
     /** Nests listeners: the first to hear {@code before} is the last to hear {@code after}. */

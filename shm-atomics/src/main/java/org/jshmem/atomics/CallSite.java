@@ -8,6 +8,8 @@ public final class CallSite {
     private static final Set<String> LIBRARY_PACKAGES =
             Set.of("org.jshmem", "org.jshmem.atomics", "org.jshmem.launcher.profile");
 
+    private static final String AT = ", at ";
+
     private CallSite() {}
 
     /** Returns, for instance, {@code App.main(App.java:12)}. */
@@ -17,6 +19,17 @@ public final class CallSite {
                 .map(frame -> frame.getClassName() + "." + frame.getMethodName() + "(" + frame.getFileName() + ":"
                         + frame.getLineNumber() + ")")
                 .orElse("an unknown line");
+    }
+
+    /** Adds the calling line to the description of a wait. */
+    static String append(String description, String site) {
+        return description + AT + site;
+    }
+
+    /** Returns the source line of the first of a PE's published waits; empty if there is none. */
+    public static String in(String waits) {
+        String first = waits.lines().findFirst().orElse("");
+        return first.contains(AT) ? first.substring(first.indexOf(AT) + AT.length()) : "";
     }
 
     private static boolean isUsers(StackFrame frame) {

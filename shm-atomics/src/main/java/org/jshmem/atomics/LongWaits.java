@@ -73,7 +73,7 @@ final class LongWaits {
         if (wait.isOver()) {
             return true;
         }
-        entry.text = wait.describe() + ", at " + entry.site;
+        entry.text = CallSite.append(wait.describe(), entry.site);
         entry.lookedInBeat = STATUS.beat();
         long now = System.nanoTime();
         if (now - lastSurvey >= SURVEY_NANOS) {

@@ -17,6 +17,9 @@ public final class JobFile {
     /** The system property that tells a PE its number. */
     public static final String PE_PROPERTY = "jshmem.pe";
 
+    /** The system property that names a listener of the launcher's own, which no service file announces. */
+    public static final String LISTENER_PROPERTY = "jshmem.internal.listener";
+
     /** The slots of the start-up team, the world and the shared team, which no PE can do without. */
     public static final int PREDEFINED_TEAMS = 3;
 

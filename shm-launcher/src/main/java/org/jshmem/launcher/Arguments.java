@@ -35,6 +35,7 @@ final class Arguments {
         option("DIR", "Write each PE's output to DIR/pe-<n>.out and DIR/pe-<n>.err.", "--output-dir");
         option("SECONDS", "After this long, report who waits where and exit with 124.", "--timeout");
         option("PE:PORT", "Make that PE wait for a debugger on loopback.", "--debug");
+        option("DIR", "Write DIR/profile.json and DIR/profile.html.", "--profile");
         option("PID", "Show what each PE of that launcher's job does now.", "--status");
         flag("Print the library's class path.", "--classpath");
         flag("Log the layout, backing and binding decisions.", "--verbose");
@@ -123,6 +124,7 @@ final class Arguments {
             case "--report-bindings" -> job.reportBindings(true);
             case "--tag-output" -> job.tagOutput(true);
             case "--output-dir" -> job.outputDir(Path.of(value));
+            case "--profile" -> job.profile(Path.of(value));
             case "--timeout" -> job.timeout(seconds(value));
             case "--debug" -> debug(job, value);
             case "--verbose" -> job.verbose(true);

@@ -109,7 +109,7 @@ public final class Job implements AutoCloseable {
             try (Launch launch = new Launch(options)) {
                 Supervisor supervisor = launch.start(this::isCancelled);
                 started.complete(launch.pes());
-                outcome = supervisor.watch();
+                outcome = launch.finish(supervisor.watch());
             }
             result.complete(outcome);
         } catch (HeapException e) {

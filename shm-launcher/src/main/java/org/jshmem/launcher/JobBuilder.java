@@ -42,6 +42,9 @@ public final class JobBuilder {
     Path outputDir;
 
     @Nullable
+    Path profileDir;
+
+    @Nullable
     Duration timeout;
 
     @Nullable
@@ -134,6 +137,12 @@ public final class JobBuilder {
     /** Sends each PE's output to the files {@code pe-<n>.out} and {@code pe-<n>.err} of a folder, untagged. */
     public JobBuilder outputDir(Path folder) {
         outputDir = folder;
+        return this;
+    }
+
+    /** Writes {@code profile.json} and {@code profile.html} to a folder, however the job ends. */
+    public JobBuilder profile(Path folder) {
+        profileDir = folder;
         return this;
     }
 

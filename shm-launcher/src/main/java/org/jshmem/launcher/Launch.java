@@ -18,6 +18,8 @@ import org.jshmem.heap.JobSettings;
 import org.jshmem.heap.Log;
 import org.jshmem.heap.Sizes;
 import org.jshmem.heap.Variable;
+import org.jshmem.launcher.profile.Profiling;
+import org.jspecify.annotations.Nullable;
 
 /** Starts one job and owns what it holds: the files and the processes. Confined to the job's thread. */
 final class Launch implements AutoCloseable {
@@ -27,6 +29,7 @@ final class Launch implements AutoCloseable {
     private final List<Pe> pes = new ArrayList<>();
     private final LineSink output;
     private final LineSink error;
+    private @Nullable Profiling profiling;
 
     Launch(JobBuilder options) {
         this.options = options;
@@ -46,7 +49,7 @@ final class Launch implements AutoCloseable {
         Executable executable = Executable.of(options.program, jvm, storage, files);
         Path heapFile = storage.create(JobFile.NAME_PREFIX, files);
         JobControl control = JobFile.format(heapFile, storage.folder(), settings, jvm.javaHeapBytes(), arena);
-        PeCommand command = new PeCommand(options, jvm, executable, heapFile);
+        PeCommand command = new PeCommand(options, jvm, executable, heapFile, startProfile(storage, control));
         if (settings.verbose()) {
             log(settings.pes() + " PEs on " + settings.cpus() + " CPUs");
             log("heap file " + heapFile + " in " + (storage.folder().isEmpty() ? "a memfd" : storage.folder()));
@@ -70,6 +73,39 @@ final class Launch implements AutoCloseable {
 
     List<Pe> pes() {
         return List.copyOf(pes);
+    }
+
+    /** Writes the profile, if one was asked for. A job whose profile is lost has not succeeded. */
+    JobResult finish(JobResult result) {
+        if (profiling == null) {
+            return result;
+        }
+        try {
+            profiling.write(options.program.toString(), options.arguments, result.status());
+            return result;
+        } catch (IOException e) {
+            error.say(cannotProfile(e));
+            return new JobResult(
+                    result.status() == 0 ? ExitStatus.FAILURE : result.status(),
+                    result.report() + LineSink.PREFIX + cannotProfile(e) + "\n");
+        }
+    }
+
+    /** Returns the PEs' JVM options for it. */
+    private List<String> startProfile(Storage storage, JobControl control) {
+        if (options.profileDir == null) {
+            return List.of();
+        }
+        try {
+            profiling = new Profiling(options.profileDir, storage.create("jshmem-profile-", files), control);
+            return profiling.jvmOptions();
+        } catch (IOException e) {
+            throw new LaunchException(cannotProfile(e), e);
+        }
+    }
+
+    private String cannotProfile(IOException cause) {
+        return "cannot write the profile to " + options.profileDir + " (" + cause + "): name a writable folder";
     }
 
     private JobSettings settings(Map<String, String> environment) {

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.security.CodeSource;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import net.openhft.chronicle.core.util.Histogram;
 import org.jshmem.atomics.WaitReport;
 import org.jshmem.heap.JobFile;
 import org.slf4j.Logger;
@@ -24,8 +25,8 @@ final class Library {
     }
 
     /** The end of it: ahead of the program, our SLF4J API would turn off the logging of one that uses 1.7. */
-    static String afterProgram() {
-        return locate(Logger.class);
+    static String afterProgram(boolean profiled) {
+        return profiled ? locate(Logger.class, Histogram.class) : locate(Logger.class);
     }
 
     private static Class<?> api() {

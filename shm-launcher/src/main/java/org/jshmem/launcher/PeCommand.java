@@ -20,18 +20,20 @@ final class PeCommand {
     private final JvmOptions jvm;
     private final Executable executable;
     private final Path heapFile;
+    private final List<String> profiler;
     private final String classPath;
 
     /** An agent runs before {@link Boot} can ask to die with the launcher, and may wait there for ever. */
     private final List<String> guard;
 
-    PeCommand(JobBuilder options, JvmOptions jvm, Executable executable, Path heapFile) {
+    PeCommand(JobBuilder options, JvmOptions jvm, Executable executable, Path heapFile, List<String> profiler) {
+        this.profiler = profiler;
         this.options = options;
         this.jvm = jvm;
         this.executable = executable;
         this.heapFile = heapFile;
         String program = executable.classPath().isEmpty() ? "" : executable.classPath() + ":";
-        classPath = Library.beforeProgram() + ":" + program + Library.afterProgram();
+        classPath = Library.beforeProgram() + ":" + program + Library.afterProgram(options.profileDir != null);
         boolean agents = options.debugPe != JobBuilder.UNSET || jvm.has("-agent", "-javaagent", "-Xrun");
         guard = agents ? dieWithParentPrefix() : List.of();
     }
@@ -54,6 +56,7 @@ final class PeCommand {
         command.addAll(jvm.sizing());
         command.addAll(executable.jvmOptions());
         command.addAll(options.jvmOptions);
+        command.addAll(profiler);
         command.add("-D" + JobFile.PATH_PROPERTY + "=" + heapFile);
         command.add("-D" + JobFile.PE_PROPERTY + "=" + pe);
         command.addAll(List.of("-cp", classPath, Boot.class.getName(), executable.mainClass()));
