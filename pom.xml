@@ -18,6 +18,12 @@
     </license>
   </licenses>
 
+  <developers>
+    <developer>
+      <name>The JShmem project</name>
+    </developer>
+  </developers>
+
   <modules>
     <module>shm-heap</module>
     <module>shm-atomics</module>
@@ -34,8 +40,11 @@
     <maven.compiler.release>25</maven.compiler.release>
     <!-- true makes the tests use their full delays and repetitions. -->
     <jshmem.full>false</jshmem.full>
+    <!-- true in the modules that are not installed or deployed, and get no sources or Javadoc jar. -->
+    <jshmem.unpublished>false</jshmem.unpublished>
     <!-- Yielding is part of how a PE waits. -->
     <errorprone.options>-XepDisableWarningsInGeneratedCode -Xep:ThreadPriorityCheck:OFF</errorprone.options>
+    <nullaway.scope>-XepOpt:NullAway:OnlyNullMarked=true -Xep:RequireExplicitNullMarking:ERROR</nullaway.scope>
   </properties>
 
   <dependencyManagement>
@@ -149,10 +158,16 @@
         <plugin>
           <artifactId>maven-deploy-plugin</artifactId>
           <version>3.2.0</version>
+          <configuration>
+            <skip>${jshmem.unpublished}</skip>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.2.0</version>
+          <configuration>
+            <skip>${jshmem.unpublished}</skip>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
@@ -262,7 +277,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne ${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -Xep:RequireExplicitNullMarking:ERROR</arg>
+                    <arg>-Xplugin:ErrorProne ${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:JSpecifyMode=true ${nullaway.scope}</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
@@ -273,6 +288,57 @@
                   <compilerArgs combine.children="append">
                     <arg>-Xplugin:ErrorProne ${errorprone.options} -XepOpt:NullAway:OnlyNullMarked=true -Xep:NullAway:OFF -Xep:RequireExplicitNullMarking:OFF</arg>
                   </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- The sources and Javadoc jars, which -Dquick leaves out too. -->
+      <id>document</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+                <configuration>
+                  <skipSource>${jshmem.unpublished}</skipSource>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <skip>${jshmem.unpublished}</skip>
+                  <doclint>all,-missing</doclint>
+                  <quiet>true</quiet>
+                  <notimestamp>true</notimestamp>
+                  <locale>en</locale>
+                  <detectOfflineLinks>false</detectOfflineLinks>
+                  <additionalOptions>--no-fonts</additionalOptions>
+                  <additionalJOptions>
+                    <option>-J-XX:TieredStopAtLevel=1</option>
+                    <option>-J-XX:+UseSerialGC</option>
+                  </additionalJOptions>
                 </configuration>
               </execution>
             </executions>
