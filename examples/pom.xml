@@ -13,10 +13,51 @@
   <name>JShmem examples</name>
   <description>Whole programs that check their own answers.</description>
 
+  <properties>
+    <jshmem.unpublished>true</jshmem.unpublished>
+    <!-- Each example is one file in the unnamed package, and compiles against the library alone. -->
+    <errorprone.options>-Xep:DefaultPackage:OFF</errorprone.options>
+    <nullaway.scope>-XepOpt:NullAway:AnnotatedPackages=[A-Z][A-Za-z]*,com.example</nullaway.scope>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.jshmem</groupId>
       <artifactId>shm-api</artifactId>
     </dependency>
   </dependencies>
+
+  <!-- The starter is a project of its own. Its sources join the build to be formatted and linted. -->
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>starter/src/main/java</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <configuration>
+          <java>
+            <includes>
+              <include>src/**/*.java</include>
+              <include>starter/src/**/*.java</include>
+            </includes>
+          </java>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,171 @@
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import org.jshmem.Cmp;
+import org.jshmem.DoubleArray;
+import org.jshmem.LongArray;
+import org.jshmem.Shmem;
+import org.jshmem.SignalOp;
+
+/**
+ * A 2-D Jacobi stencil: at each step every point becomes the mean of its four neighbours, inside a fixed border.
+ *
+ * <p>Each PE holds a band of rows, with a halo row above and below. It computes its outer rows first and puts them
+ * into its neighbours' halos with a signal, so they have arrived by the time the inner rows are done. A PE waits for
+ * its two neighbours only: the loop has no barrier. The result must equal a sequential run's, bit for bit.
+ */
+final class Jacobi {
+    private static final String USAGE = """
+            usage: shmemrun [-n PES] Jacobi.java [SIZE [STEPS]]
+              The grid has SIZE x SIZE points; SIZE is from PES to 32768, and 1024 by default.
+              STEPS is at least 1, and 1000 by default.""";
+
+    /** The last step whose halo has come from each side. They are far apart, because two PEs write them. */
+    private static final int FROM_ABOVE = 0;
+
+    private static final int FROM_BELOW = 16;
+
+    private final Shmem shmem;
+    private final int me;
+    private final int size;
+    private final int width;
+    private final int rows;
+    private final LongArray arrived;
+
+    /** Step s reads {@code bands[(s - 1) % 2]} and writes the other. */
+    private final DoubleArray[] bands = new DoubleArray[2];
+
+    private Jacobi(Shmem shmem, int size) {
+        this.shmem = shmem;
+        this.size = size;
+        me = shmem.myPe();
+        width = size + 2;
+        rows = rowsOf(me);
+        arrived = shmem.allocLongs(FROM_BELOW + 1);
+        for (int i = 0; i < bands.length; i++) {
+            bands[i] = shmem.allocDoubles(at(Math.ceilDiv(size, shmem.nPes()) + 2));
+            for (int row = 0; row < rows + 2; row++) {
+                bands[i].set(at(row), initialRow(rowsAbove(me) + row));
+            }
+        }
+    }
+
+    public static void main(String[] args) {
+        int[] numbers = {1024, 1000};
+        for (int i = 0; i < Math.min(args.length, 2); i++) {
+            numbers[i] = args[i].matches("\\d{1,9}") ? Integer.parseInt(args[i]) : -1;
+        }
+        try (Shmem shmem = Shmem.init()) {
+            if (args.length <= 2 && numbers[0] >= shmem.nPes() && numbers[0] <= 32768 && numbers[1] >= 1) {
+                new Jacobi(shmem, numbers[0]).run(numbers[1]);
+            } else if (shmem.myPe() == 0) {
+                System.err.println(USAGE);
+                shmem.globalExit(2);
+            }
+        }
+    }
+
+    private void run(int steps) {
+        shmem.barrierAll();
+        long start = System.nanoTime();
+        for (int step = 1; step <= steps; step++) {
+            advance(step, bands[(step - 1) % 2], bands[step % 2]);
+        }
+        shmem.barrierAll();
+        double micros = (System.nanoTime() - start) / 1e3;
+
+        if (me == 0) {
+            compare(bands[steps % 2], sequential(steps));
+            System.out.printf("Jacobi: %d x %d points, %d steps, %d PEs%n", size, size, steps, shmem.nPes());
+            System.out.printf("%.1f million points/s%n", (double) size * size * steps / micros);
+            System.out.println("Equal to the sequential run");
+        }
+    }
+
+    /**
+     * A neighbour cannot overwrite a halo that is still needed: before its next step it waits for this one's signal,
+     * which follows the only row that reads that halo.
+     */
+    private void advance(int step, DoubleArray from, DoubleArray to) {
+        boolean hasAbove = me > 0;
+        boolean hasBelow = me < shmem.nPes() - 1;
+        relax(from, to, 1);
+        relax(from, to, rows);
+        if (hasAbove) {
+            to.on(me - 1).putSignal(at(rowsOf(me - 1) + 1), to, at(1), width, arrived, FROM_BELOW, SignalOp.SET, step);
+        }
+        if (hasBelow) {
+            to.on(me + 1).putSignal(at(0), to, at(rows), width, arrived, FROM_ABOVE, SignalOp.SET, step);
+        }
+        for (int row = 2; row < rows; row++) {
+            relax(from, to, row);
+        }
+        if (hasAbove) {
+            arrived.waitUntil(FROM_ABOVE, Cmp.GE, step);
+        }
+        if (hasBelow) {
+            arrived.waitUntil(FROM_BELOW, Cmp.GE, step);
+        }
+    }
+
+    /** The inner loop uses segments, whose bounds checks the JIT compiler moves out of it. */
+    private void relax(DoubleArray from, DoubleArray to, int row) {
+        MemorySegment in = from.segment();
+        MemorySegment out = to.segment();
+        long first = at(row) + 1;
+        for (long i = first; i < first + size; i++) {
+            double vertical = in.getAtIndex(JAVA_DOUBLE, i - width) + in.getAtIndex(JAVA_DOUBLE, i + width);
+            double horizontal = in.getAtIndex(JAVA_DOUBLE, i - 1) + in.getAtIndex(JAVA_DOUBLE, i + 1);
+            out.setAtIndex(JAVA_DOUBLE, i, 0.25 * (vertical + horizontal));
+        }
+    }
+
+    private double[][] sequential(int steps) {
+        double[][][] grids = new double[2][width][];
+        for (double[][] grid : grids) {
+            Arrays.setAll(grid, this::initialRow);
+        }
+        for (int step = 1; step <= steps; step++) {
+            double[][] in = grids[(step - 1) % 2];
+            double[][] out = grids[step % 2];
+            for (int i = 1; i <= size; i++) {
+                for (int j = 1; j <= size; j++) {
+                    out[i][j] = 0.25 * ((in[i - 1][j] + in[i + 1][j]) + (in[i][j - 1] + in[i][j + 1]));
+                }
+            }
+        }
+        return grids[steps % 2];
+    }
+
+    private void compare(DoubleArray result, double[][] expected) {
+        double[] actual = new double[width];
+        for (int pe = 0; pe < shmem.nPes(); pe++) {
+            for (int row = 1; row <= rowsOf(pe); row++) {
+                result.on(pe).get(at(row), actual);
+                if (!Arrays.equals(actual, expected[rowsAbove(pe) + row])) {
+                    throw new AssertionError("row " + row + " of PE " + pe + " differs from the sequential run");
+                }
+            }
+        }
+    }
+
+    /** Uneven everywhere, so that a late or lost halo changes the result. */
+    private double[] initialRow(int row) {
+        double[] values = new double[width];
+        Arrays.setAll(values, column -> (31 * row + 17 * column) % 101);
+        return values;
+    }
+
+    private long at(int row) {
+        return (long) row * width;
+    }
+
+    private int rowsAbove(int pe) {
+        return size * pe / shmem.nPes();
+    }
+
+    private int rowsOf(int pe) {
+        return rowsAbove(pe + 1) - rowsAbove(pe);
+    }
+}
