@@ -1,0 +1,175 @@
+package org.jshmem.tests.profile;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jshmem.Cmp;
+import org.jshmem.GlobalLock;
+import org.jshmem.LongArray;
+import org.jshmem.Op;
+import org.jshmem.Operation;
+import org.jshmem.RemoteLongs;
+import org.jshmem.Shmem;
+import org.jshmem.ShmemListener;
+import org.jshmem.SignalOp;
+import org.jshmem.Team;
+import org.jshmem.tests.support.Command;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+public class ListenerTest {
+    @ParameterizedTest(name = "beside the profiler: {0}")
+    @ValueSource(booleans = {false, true})
+    void aListenerHearsOfEachCallOnceAndOfNoneOfItsOwn(boolean profiled, @TempDir Path folder) throws IOException {
+        Path services = Files.createDirectories(folder.resolve("META-INF/services"));
+        Files.writeString(services.resolve(ShmemListener.class.getName()), Recorder.class.getName());
+        String classPath = folder + ":" + System.getProperty("java.class.path");
+        List<?> options = profiled ? List.of("--profile", folder) : List.of();
+
+        List<String> lines = Command.shmemrun("-n", 2, options, "-cp", classPath, Recorder.class.getName())
+                .run()
+                .assertHealthy()
+                .lines();
+
+        assertThat(lines).containsExactlyInAnyOrder("PE 0: never heard of []", "PE 1: never heard of []");
+    }
+
+    /** The listener, and a program that makes every kind of call. */
+    public static final class Recorder implements ShmemListener {
+        private static final List<String> HEARD = new ArrayList<>();
+        private static final Set<Operation> UNHEARD = EnumSet.allOf(Operation.class);
+
+        private final Shmem own = Shmem.init();
+
+        @Override
+        public void before(Operation operation, int pe, long bytes) {
+            own.world().sync();
+            UNHEARD.remove(operation);
+            HEARD.add("before " + operation + " " + pe + " " + bytes);
+        }
+
+        @Override
+        public void after(Operation operation, int pe, long bytes) {
+            own.quiet();
+            HEARD.add("after " + operation + " " + pe + " " + bytes);
+        }
+
+        @Override
+        public void pcontrol(int level) {
+            HEARD.add("pcontrol " + level);
+        }
+
+        public static void main(String[] args) {
+            try (Shmem shmem = Shmem.init()) {
+                LongArray a = shmem.allocLongs(64);
+                expect("ALLOC -1 512", () -> {});
+                oneSided(shmem, a);
+                atomics(a.on(1));
+                together(shmem, a);
+                pausing(shmem, a);
+                shmem.printf("never heard of %s", UNHEARD);
+            }
+        }
+
+        private static void oneSided(Shmem shmem, LongArray a) {
+            RemoteLongs r = a.on(1);
+            long[] two = new long[2];
+            expect("PUT 1 8", () -> r.put(0, 1));
+            expect("GET 1 2", () -> a.asBytes().asShorts().on(1).get(0));
+            expect("PUT 1 16", () -> r.put(0, a, 8, 2));
+            expect("GET 1 16", () -> r.get(0, a.slice(8, 2).segment()));
+            expect("PUT_NBI 1 16", () -> r.putNbi(0, two));
+            expect("GET_NBI 1 16", () -> r.getNbi(0, two));
+            expect("PUT_STRIDED 1 16", () -> r.putStrided(0, 2, two, 0, 1, 2));
+            expect("GET_STRIDED 1 16", () -> r.getStrided(0, 2, a, 8, 1, 2));
+            expect("PUT_BLOCKS 1 48", () -> r.putBlocks(0, 4, a, 16, 3, 3, 2));
+            expect("GET_BLOCKS 1 16", () -> r.getBlocks(0, 2, two, 0, 2, 2, 1));
+            expect("PUT_SIGNAL 1 16", () -> r.putSignal(0, two, a, 5, SignalOp.ADD, 1));
+            expect("STORE " + shmem.myPe() + " 8", () -> a.on(shmem.myPe()).store(0, 1, shmem.storeCounter()));
+            expect("AWAIT -1 8", () -> shmem.storeCounter().await(8));
+            expect("GATHER -1 16", () -> a.gather(new int[2], new long[2], two, 2));
+            expect("SCATTER -1 16", () -> a.scatter(new int[2], new long[2], two, 2));
+            expect("ATOMIC_UPDATE -1 16", () -> a.atomicUpdate(Op.OR, new int[2], new long[2], two, 2));
+            expect("FENCE -1 0", shmem::fence);
+            expect("QUIET -1 0", () -> shmem.quiet(1));
+            expect("TEST -1 0", () -> a.test(0, Cmp.EQ, 0));
+            expect("WAIT -1 0", () -> a.waitUntil(63, Cmp.NE, 0, Duration.ofMillis(1)));
+            expect("WAIT -1 0", () -> a.watch(Cmp.EQ, 0).waitAny());
+        }
+
+        private static void atomics(RemoteLongs r) {
+            expect("ATOMIC_FETCH 1 8", () -> r.atomicFetchNbi(0, new long[1], 0));
+            expect("ATOMIC_SET 1 8", () -> r.atomicSet(0, 1));
+            expect("ATOMIC_SWAP 1 8", () -> r.atomicSwap(0, 1));
+            expect("ATOMIC_COMPARE_SWAP 1 8", () -> r.atomicCompareSwap(0, 1, 2));
+            expect("ATOMIC_FETCH_INC 1 8", () -> r.atomicFetchInc(0));
+            expect("ATOMIC_FETCH_ADD 1 8", () -> r.atomicFetchAdd(0, 1));
+            expect("ATOMIC_FETCH_AND 1 8", () -> r.atomicFetchAnd(0, 1));
+            expect("ATOMIC_FETCH_OR 1 8", () -> r.atomicFetchOr(0, 1));
+            expect("ATOMIC_FETCH_XOR 1 8", () -> r.atomicFetchXor(0, 1));
+            expect("ATOMIC_FETCH_MIN 1 8", () -> r.atomicFetchMin(0, 1));
+            expect("ATOMIC_FETCH_MAX 1 8", () -> r.atomicFetchMax(0, 1));
+            expect("ATOMIC_INC 1 8", () -> r.atomicInc(0));
+            expect("ATOMIC_ADD 1 8", () -> r.atomicAdd(0, 1));
+            expect("ATOMIC_AND 1 8", () -> r.atomicAnd(0, 1));
+            expect("ATOMIC_OR 1 8", () -> r.atomicOr(0, 1));
+            expect("ATOMIC_XOR 1 8", () -> r.atomicXor(0, 1));
+            expect("ATOMIC_MIN 1 8", () -> r.atomicMin(0, 1));
+            expect("ATOMIC_MAX 1 8", () -> r.atomicMax(0, 1));
+        }
+
+        private static void together(Shmem shmem, LongArray a) {
+            Team world = shmem.world();
+            LongArray source = a.slice(60, 4);
+            expect("BARRIER -1 0", shmem::barrierAll);
+            expect("SYNC -1 0", shmem::syncAll);
+            expect("ALL_STORE_SYNC -1 0", () -> shmem.storeCounter().allStoreSync());
+            expect("COLLECT -1 32", () -> world.collect(a, source));
+            expect("FCOLLECT -1 4", () -> world.fcollect(1));
+            expect("ALLTOALL -1 32", () -> world.alltoall(a, source));
+            expect("ALLTOALL_STRIDED -1 16", () -> world.alltoallStrided(a, source, 1, 2, 1));
+            expect("REDUCE -1 8000", () -> world.reduce(Op.SUM, new long[1000]));
+            expect("INCLUSIVE_SCAN -1 8", () -> world.inclusiveScan(Op.SUM, 1));
+            expect("EXCLUSIVE_SCAN -1 32", () -> world.exclusiveScan(Op.SUM, a, source));
+            Team reversed = world.splitStrided(1, -1, 2).orElseThrow();
+            expect("SPLIT -1 0", () -> {});
+            expect("BROADCAST 1 32", () -> reversed.broadcast(a, source, 0));
+            expect("DESTROY -1 0", reversed::destroy);
+            GlobalLock lock = shmem.allocLocks(2).get(shmem.myPe());
+            HEARD.clear();
+            expect("LOCK -1 0", lock::lock);
+            expect("TRY_LOCK -1 0", lock::tryLock);
+            expect("UNLOCK -1 0", lock::unlock);
+            LongArray old = shmem.allocLongs(1);
+            HEARD.clear();
+            LongArray grown = old.resize(100);
+            expect("RESIZE -1 800", () -> {});
+            expect("FREE -1 800", grown::free);
+        }
+
+        private static void pausing(Shmem shmem, LongArray a) {
+            a.set(0, a.get(1) + shmem.heapUsed());
+            shmem.pcontrol(0);
+            shmem.barrierAll();
+            shmem.pcontrol(2);
+            assertThat(HEARD).containsExactly("pcontrol 0", "pcontrol 2");
+            HEARD.clear();
+            expect("BARRIER -1 0", shmem::barrierAll);
+        }
+
+        /** Checks all that has been heard since the last check. */
+        private static void expect(String event, Runnable call) {
+            call.run();
+            assertThat(HEARD).containsExactly("before " + event, "after " + event);
+            HEARD.clear();
+        }
+    }
+}

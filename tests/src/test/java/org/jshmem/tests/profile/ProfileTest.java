@@ -1,0 +1,129 @@
+package org.jshmem.tests.profile;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.jshmem.tests.profile.Programs.SLOW_PE;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jshmem.tests.support.Effort;
+import org.jshmem.tests.support.Outcome;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ProfileTest {
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 5})
+    void aKnownPatternGetsExactlyItsCountsAndBytesBack(int pes) throws IOException {
+        Programs.run(pes, List.of("--profile", folder), "pattern").run().assertHealthy();
+
+        List<String> expected = new ArrayList<>();
+        for (int pe = 0; pe < pes; pe++) {
+            String toNext = " " + pe + " " + (pe + 1) % pes;
+            expected.addAll(List.of(
+                    "ALLOC " + pe + " -1 1 8192",
+                    "PUT" + toNext + " " + 100 * (pe + 1) + " " + 800 * (pe + 1),
+                    "GET" + toNext + " 1 3",
+                    "ATOMIC_FETCH_ADD " + pe + " 0 1 8",
+                    "PUT_SIGNAL" + toNext + " 1 4000",
+                    "WAIT " + pe + " -1 1 0",
+                    "REDUCE " + pe + " -1 1 128",
+                    "BARRIER " + pe + " -1 1 0"));
+        }
+        assertThat(json().get("formatVersion").getAsInt()).isEqualTo(1);
+        assertThat(operations()).containsExactlyInAnyOrderElementsOf(expected);
+        assertThat(rows(json(), "messageSizes", "upToBytes", "count"))
+                .containsExactly("4 " + pes, "8 " + (50 * pes * (pes + 1) + pes), "128 " + pes, "4096 " + pes);
+        assertThat(pe(0).getAsJsonObject("waitTimes").get("count").getAsLong()).isEqualTo(4);
+    }
+
+    @Test
+    void noCallOfAnyThreadIsLost() throws IOException {
+        Programs.run(2, List.of("--profile", folder), "threads").run().assertHealthy();
+
+        long adds = 2L * Programs.THREADS * Programs.ADDS_PER_THREAD;
+        assertThat(operations())
+                .contains("ATOMIC_INC 0 0 " + adds + " " + 8 * adds, "ATOMIC_INC 1 0 " + adds + " " + 8 * adds);
+    }
+
+    @Test
+    void theSlowPeAndTheLineAtWhichTheOthersWaitAreNamed() throws IOException {
+        Programs.run(3, List.of("--profile", folder), "straggler").run().assertHealthy();
+
+        JsonObject straggler = json().getAsJsonObject("straggler");
+        assertThat(straggler.get("pe").getAsInt()).isEqualTo(SLOW_PE);
+        assertThat(straggler.get("line").getAsString()).matches(".*waitForTheSlowOne\\(Programs.java:\\d+\\)");
+        JsonObject times =
+                pe(0).getAsJsonArray("waits").get(0).getAsJsonObject().getAsJsonObject("times");
+        long longest = times.get("maxNanos").getAsLong();
+        // Of ten waits, p99 is the longest, to within a bucket of the histogram.
+        assertThat(times.get("p99Nanos").getAsLong()).isBetween(longest - longest / 8, longest);
+        assertThat(times.get("p50Nanos").getAsLong()).isBetween(100_000L, longest);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"throw, 1", "kill, 137"})
+    void aFailedJobKeepsEveryPesCounts(String how, int status) throws IOException {
+        Programs.run(2, List.of("--profile", folder), how).run().assertStatus(status);
+
+        assertThat(json().get("exitStatus").getAsInt()).isEqualTo(status);
+        assertThat(operations()).contains("GET 0 0 1000 8000", "GET 1 0 1000 8000");
+        assertThat(folder.resolve("profile.html")).content().contains("exit status " + status);
+    }
+
+    @Test
+    void aJobThatTimesOutShowsTheWaitThatNeverEnded() throws IOException {
+        List<?> options = List.of("--profile", folder, "--timeout", Effort.of(5, 10));
+        Programs.run(2, options, "hang").run().assertStatus(124);
+
+        assertThat(rows(pe(0), "waits", "operation", "unfinished", "line"))
+                .anyMatch(wait -> wait.matches("BARRIER true .*waitForTheSlowOne.*"));
+    }
+
+    @Test
+    void aFolderThatCannotBeMadeIsRefusedBeforeTheJobRuns() throws IOException {
+        Path file = Files.createFile(folder.resolve("taken"));
+
+        Outcome outcome =
+                Programs.run(2, List.of("--profile", file), "hang").run().assertStatus(1);
+
+        assertThat(outcome.err()).contains("cannot write the profile to " + file);
+    }
+
+    private JsonObject json() throws IOException {
+        return JsonParser.parseString(Files.readString(folder.resolve("profile.json")))
+                .getAsJsonObject();
+    }
+
+    private JsonObject pe(int pe) throws IOException {
+        return json().getAsJsonArray("pes").get(pe).getAsJsonObject();
+    }
+
+    private List<String> operations() throws IOException {
+        return rows(json(), "operations", "operation", "source", "target", "count", "bytes");
+    }
+
+    private static List<String> rows(JsonObject parent, String array, String... fields) {
+        return parent.getAsJsonArray(array).asList().stream()
+                .map(JsonElement::getAsJsonObject)
+                .map(row -> Stream.of(fields)
+                        .map(field -> row.get(field).isJsonNull()
+                                ? "null"
+                                : row.get(field).getAsString())
+                        .collect(Collectors.joining(" ")))
+                .toList();
+    }
+}

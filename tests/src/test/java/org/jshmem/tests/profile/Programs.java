@@ -1,0 +1,107 @@
+package org.jshmem.tests.profile;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CyclicBarrier;
+import org.jshmem.Cmp;
+import org.jshmem.LongArray;
+import org.jshmem.Op;
+import org.jshmem.Shmem;
+import org.jshmem.SignalOp;
+import org.jshmem.tests.support.Command;
+
+/** The jobs that are profiled. The first argument chooses one. */
+public final class Programs {
+    static final int THREADS = 12;
+    static final int ADDS_PER_THREAD = 20_000;
+    static final int SLOW_PE = 1;
+
+    private Programs() {}
+
+    static Command run(int pes, List<?> options, String... arguments) {
+        String classes = Command.ROOT.resolve("tests/target/test-classes").toString();
+        return Command.shmemrun("-n", pes, options, "-cp", classes, Programs.class.getName(), List.of(arguments));
+    }
+
+    public static void main(String[] args) throws Exception {
+        try (Shmem shmem = Shmem.init()) {
+            LongArray data = shmem.allocLongs(1024);
+            switch (args[0]) {
+                case "pattern" -> pattern(shmem, data);
+                case "threads" -> threads(shmem, data);
+                case "straggler" -> straggler(shmem, data);
+                default -> fail(shmem, data, args[0]);
+            }
+        }
+    }
+
+    private static void pattern(Shmem shmem, LongArray data) {
+        int next = (shmem.myPe() + 1) % shmem.nPes();
+        for (int i = 0; i < 100 * (shmem.myPe() + 1); i++) {
+            data.on(next).put(1, i);
+        }
+        data.asBytes().on(next).get(0, new byte[3]);
+        data.on(0).atomicFetchAdd(2, 1);
+        shmem.pcontrol(0);
+        data.on(0).atomicFetchAdd(2, 1);
+        shmem.pcontrol(1);
+        data.on(next).putSignal(100, new long[500], data, 0, SignalOp.SET, 1);
+        data.waitUntil(0, Cmp.EQ, 1);
+        shmem.world().reduce(Op.SUM, data.slice(0, 16));
+        shmem.barrierAll();
+    }
+
+    /** More threads at once than have a lane of their own, and then as many again. */
+    private static void threads(Shmem shmem, LongArray data) throws InterruptedException {
+        for (int wave = 0; wave < 2; wave++) {
+            CyclicBarrier allStarted = new CyclicBarrier(THREADS);
+            List<Thread> threads = new ArrayList<>();
+            for (int t = 0; t < THREADS; t++) {
+                threads.add(Thread.ofPlatform().start(() -> {
+                    shmem.quiet();
+                    try {
+                        allStarted.await();
+                    } catch (Exception e) {
+                        throw new AssertionError(e);
+                    }
+                    for (int i = 0; i < ADDS_PER_THREAD; i++) {
+                        data.on(0).atomicInc(0);
+                    }
+                }));
+            }
+            for (Thread thread : threads) {
+                thread.join();
+            }
+        }
+    }
+
+    private static void straggler(Shmem shmem, LongArray data) throws InterruptedException {
+        for (int round = 0; round < 10; round++) {
+            data.on((shmem.myPe() + 1) % shmem.nPes()).put(0, new long[8 << (shmem.myPe() % 7)]);
+            if (shmem.myPe() == SLOW_PE) {
+                Thread.sleep(150);
+            }
+            waitForTheSlowOne(shmem);
+        }
+    }
+
+    private static void waitForTheSlowOne(Shmem shmem) {
+        shmem.barrierAll();
+    }
+
+    private static void fail(Shmem shmem, LongArray data, String how) throws Exception {
+        for (int i = 0; i < 1000; i++) {
+            data.on(0).get(0);
+        }
+        shmem.syncAll();
+        if (shmem.myPe() == SLOW_PE) {
+            switch (how) {
+                case "throw" -> throw new IllegalStateException("on purpose");
+                case "kill" ->
+                    new ProcessBuilder("sh", "-c", "kill -KILL $PPID").start().waitFor();
+                default -> Thread.sleep(Long.MAX_VALUE);
+            }
+        }
+        waitForTheSlowOne(shmem);
+    }
+}
