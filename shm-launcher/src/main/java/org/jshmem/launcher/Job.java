@@ -9,6 +9,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jshmem.heap.HeapException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A running job. One JVM can run several at once, and each keeps it alive until it ends. Thread-safe.
@@ -28,6 +29,7 @@ public final class Job implements AutoCloseable {
     private final CountDownLatch ended = new CountDownLatch(1);
     private final JobBuilder options;
     private volatile boolean cancelled;
+    private volatile @Nullable Supervisor supervisor;
 
     Job(JobBuilder options) {
         this.options = options;
@@ -54,6 +56,16 @@ public final class Job implements AutoCloseable {
     /** How the job ended; empty while it runs. */
     public Optional<JobResult> result() {
         return result.isDone() ? Optional.of(join(result)) : Optional.empty();
+    }
+
+    /** Who waits where at this moment, as a timeout reports it; an empty text once the job has ended. */
+    public String activity() {
+        Supervisor running = supervisor;
+        try {
+            return running == null ? "" : running.activity();
+        } catch (IllegalStateException e) {
+            return ""; // The job's file is no longer mapped.
+        }
     }
 
     /** The process id of a PE. */
@@ -107,7 +119,7 @@ public final class Job implements AutoCloseable {
         try {
             JobResult outcome;
             try (Launch launch = new Launch(options)) {
-                Supervisor supervisor = launch.start(this::isCancelled);
+                supervisor = launch.start(this::isCancelled);
                 started.complete(launch.pes());
                 outcome = launch.finish(supervisor.watch());
             }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Starts one job and owns what it holds: the files and the processes. Confined to the job's thread. */
 final class Launch implements AutoCloseable {
     private final JobBuilder options;
-    private final Arena arena = Arena.ofConfined();
+    private final Arena arena = Arena.ofShared(); // Job.activity reads from any thread.
     private final List<Closeable> files = new ArrayList<>();
     private final List<Pe> pes = new ArrayList<>();
     private final LineSink output;

@@ -97,6 +97,11 @@ final class Supervisor {
         return new JobResult(status(), reporter.text());
     }
 
+    /** Any thread may ask. */
+    String activity() {
+        return WaitReport.of(control);
+    }
+
     private int status() {
         if (failedFirst) {
             return failures.first().status();
