@@ -1,6 +1,5 @@
 package org.jshmem.heap;
 
-import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
@@ -52,7 +51,7 @@ public record Attachment(int pe, Pages pages, JobControl control) {
                 Variable.DEBUG.in(System.getenv()).isPresent());
         AddressSpace space = AddressSpace.plan(1, runtime.maxMemory(), Machine.current());
         JobLayout layout = new JobLayout(1, space.heapStride());
-        String folder = folderForOnePe();
+        String folder = JobFile.folderWithoutMemfd();
         boolean interrupted = Thread.interrupted(); // It would close the channel.
         try (NamelessFile file = NamelessFile.createIn(Path.of(folder), JobFile.NAME_PREFIX)) {
             Pages pages = map(file.path(), layout.fileBytes());
@@ -78,13 +77,5 @@ public record Attachment(int pe, Pages pages, JobControl control) {
             access.setLength(bytes);
         }
         return new NativePages(file.toString());
-    }
-
-    /** A container's {@code /dev/shm} is often tiny, and a memfd takes native access. */
-    private static String folderForOnePe() {
-        File shm = new File("/dev/shm");
-        File temporary = new File(System.getProperty("java.io.tmpdir", "/tmp"));
-        boolean roomy = shm.canWrite() && shm.getUsableSpace() >= Sizes.GIB;
-        return (roomy || !temporary.canWrite() ? shm : temporary).getPath();
     }
 }

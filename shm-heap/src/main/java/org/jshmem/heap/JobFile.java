@@ -1,5 +1,6 @@
 package org.jshmem.heap;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.lang.foreign.Arena;
@@ -60,6 +61,14 @@ public final class JobFile {
             long bytes = Math.min(access.length(), JobLayout.peBlockOffset(JobLayout.MAX_PES));
             return new JobControl(access.getChannel().map(MapMode.READ_ONLY, 0, bytes, arena));
         }
+    }
+
+    /** A container's {@code /dev/shm} is often tiny, and a memfd takes native access. */
+    public static String folderWithoutMemfd() {
+        File shm = new File("/dev/shm");
+        File temporary = new File(System.getProperty("java.io.tmpdir", "/tmp"));
+        boolean roomy = shm.canWrite() && shm.getUsableSpace() >= Sizes.GIB;
+        return (roomy || !temporary.canWrite() ? shm : temporary).getPath();
     }
 
     static long bytesBackedAtStart(JobLayout layout) {

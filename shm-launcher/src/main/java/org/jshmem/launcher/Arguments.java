@@ -115,7 +115,7 @@ final class Arguments {
         switch (option) {
             case "-n" -> job.pes(whole(value));
             case "-x" -> export(job, value);
-            case "-J" -> job.jvmOptions(value);
+            case "-J" -> job.jvmOptions(jvmOption(job, value));
             case "-D" -> job.jvmOptions("-D" + value);
             case "-ea" -> job.jvmOptions("-ea");
             case "--heap" -> job.heap(Sizes.parse(value));
@@ -156,6 +156,17 @@ final class Arguments {
         if (equals >= 0) {
             job.environment(variable.substring(0, equals), variable.substring(equals + 1));
         }
+    }
+
+    /** A JVM takes any other word for the main class, unless it is the value of an option such as --add-opens. */
+    private static String jvmOption(JobBuilder job, String word) {
+        String previous = job.jvmOptions.isEmpty() ? "" : job.jvmOptions.getLast();
+        boolean isValue = previous.equals("-p") || (previous.startsWith("--") && !previous.contains("="));
+        if (!word.startsWith("-") && !word.startsWith("@") && !isValue) {
+            throw new IllegalArgumentException(
+                    "'" + word + "' is no JVM option: write it with its dash, as in -J-Xmx2g");
+        }
+        return word;
     }
 
     private static void debug(JobBuilder job, String value) {

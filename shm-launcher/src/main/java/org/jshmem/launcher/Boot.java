@@ -1,7 +1,10 @@
 package org.jshmem.launcher;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.lang.ref.Reference;
 import java.lang.reflect.InvocationTargetException;
 import java.util.Arrays;
 import java.util.Collections;
@@ -24,6 +27,12 @@ final class Boot {
     private static final long HOLD_BACK_MILLIS = 2000;
     private static final long FLUSH_MILLIS = 1000;
 
+    /** Room for the report of a full Java heap. */
+    private static final int RESERVE_BYTES = 1 << 20;
+
+    private static final byte[] NO_MEMORY =
+            "java.lang.OutOfMemoryError: too little was left to report the exception\n".getBytes(US_ASCII);
+
     private Boot() {}
 
     /** The arguments are the program's class, then its own. */
@@ -31,14 +40,23 @@ final class Boot {
         PeBlock self = attach();
         Runtime.getRuntime().addShutdownHook(new Flush());
         try {
-            MainMethod.find(args[0]).invoke(Arrays.copyOfRange(args, 1, args.length));
+            run(args);
         } catch (LaunchException e) {
             self.failure().write(CANNOT_START + e.getMessage());
-            System.exit(ExitStatus.FAILURE);
+            exit();
         } catch (InvocationTargetException e) {
             fail(self, e.getCause() == null ? e : e.getCause());
         } catch (ReflectiveOperationException | RuntimeException | Error e) {
             fail(self, e);
+        }
+    }
+
+    private static void run(String[] args) throws ReflectiveOperationException {
+        byte[] reserve = new byte[RESERVE_BYTES];
+        try {
+            MainMethod.find(args[0]).invoke(Arrays.copyOfRange(args, 1, args.length));
+        } finally {
+            Reference.reachabilityFence(reserve);
         }
     }
 
@@ -73,10 +91,17 @@ final class Boot {
                 handler.uncaughtException(main, thrown);
             }
         } catch (OutOfMemoryError e) {
-            // Printing needs less memory than the text did.
-            Thread.currentThread().getThreadGroup().uncaughtException(Thread.currentThread(), thrown);
+            System.err.write(NO_MEMORY, 0, NO_MEMORY.length);
         } finally {
+            exit();
+        }
+    }
+
+    private static void exit() {
+        try {
             System.exit(ExitStatus.FAILURE);
+        } finally {
+            Runtime.getRuntime().halt(ExitStatus.FAILURE); // Reached if the shutdown itself ran out of memory.
         }
     }
 

@@ -6,6 +6,7 @@ import java.security.CodeSource;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import net.openhft.chronicle.core.util.Histogram;
+import org.jshmem.Shmem;
 import org.jshmem.atomics.WaitReport;
 import org.jshmem.heap.JobFile;
 import org.slf4j.Logger;
@@ -16,25 +17,17 @@ final class Library {
 
     /** What a program compiles against, and runs with under plain {@code java}. */
     static String classPath() {
-        return locate(api(), WaitReport.class, JobFile.class, Logger.class);
+        return locate(Shmem.class, WaitReport.class, JobFile.class, Logger.class);
     }
 
     /** The start of a PE's class path, which is all that the AOT cache holds. */
     static String beforeProgram() {
-        return locate(api(), WaitReport.class, JobFile.class, Boot.class);
+        return locate(Shmem.class, WaitReport.class, JobFile.class, Boot.class);
     }
 
     /** The end of it: ahead of the program, our SLF4J API would turn off the logging of one that uses 1.7. */
     static String afterProgram(boolean profiled) {
         return profiled ? locate(Logger.class, Histogram.class) : locate(Logger.class);
-    }
-
-    private static Class<?> api() {
-        try {
-            return Class.forName("org.jshmem.Shmem", false, Library.class.getClassLoader());
-        } catch (ClassNotFoundException e) {
-            return WaitReport.class;
-        }
     }
 
     static String java() {

@@ -32,8 +32,11 @@ final class PeCommand {
         this.jvm = jvm;
         this.executable = executable;
         this.heapFile = heapFile;
-        String program = executable.classPath().isEmpty() ? "" : executable.classPath() + ":";
-        classPath = Library.beforeProgram() + ":" + program + Library.afterProgram(options.profileDir != null);
+        // The training run has no path of its own, and must record no jar that other jobs do not start with.
+        String rest = executable.classPath().isEmpty()
+                ? ""
+                : ":" + executable.classPath() + ":" + Library.afterProgram(options.profileDir != null);
+        classPath = Library.beforeProgram() + rest;
         boolean agents = options.debugPe != JobBuilder.UNSET || jvm.has("-agent", "-javaagent", "-Xrun");
         guard = agents ? dieWithParentPrefix() : List.of();
     }

@@ -34,7 +34,7 @@ public final class Program {
 
     /** A class and where to find it, as for {@code java -cp}. */
     public static Program mainClass(String classPath, String className) {
-        return new Program(Kind.CLASS, classPath, className);
+        return new Program(Kind.CLASS, classPath.isEmpty() ? "." : classPath, className);
     }
 
     @Override

@@ -2,6 +2,9 @@ package org.jshmem.launcher;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -27,6 +30,9 @@ final class Relay extends Thread {
     /** When the read in progress began, if nothing is left to write; otherwise 0. */
     private volatile long idleSince;
 
+    /** This thread's folder in {@code /proc}, once it runs. */
+    private volatile Path task = Path.of("/proc/thread-self");
+
     Relay(int pe, Process process, InputStream in, LineSink sink) {
         super(null, null, "jshmem-relay", 256 * 1024);
         setDaemon(true);
@@ -39,6 +45,7 @@ final class Relay extends Thread {
     @Override
     public void run() {
         try (in) {
+            task = task.toRealPath();
             while (fill()) {
                 int end = length;
                 while (end > 0 && buffer[end - 1] != '\n') {
@@ -64,13 +71,21 @@ final class Relay extends Thread {
         join(10);
         long since = idleSince;
         long now = System.nanoTime();
-        return !isAlive() || (since != 0 && Math.min(now - since, now - goneAt) > ABANDON_NANOS && isPipeEmpty());
+        return !isAlive()
+                || (since != 0
+                        && Math.min(now - since, now - goneAt) > ABANDON_NANOS
+                        && isAsleep()
+                        && since == idleSince);
     }
 
-    /** A thread that a busy machine has not yet run looks idle too, but it is not inside the native read. */
-    private boolean isPipeEmpty() {
-        StackTraceElement[] stack = getStackTrace();
-        return stack.length > 0 && stack[0].isNativeMethod() && idleSince != 0;
+    /** A thread that a busy machine has not yet run looks idle too, but the kernel knows that it has work. */
+    private boolean isAsleep() {
+        try {
+            String stat = Files.readString(task.resolve("stat"), StandardCharsets.ISO_8859_1);
+            return stat.startsWith(") S", stat.lastIndexOf(')'));
+        } catch (IOException e) {
+            return !isAlive();
+        }
     }
 
     private boolean fill() throws IOException {

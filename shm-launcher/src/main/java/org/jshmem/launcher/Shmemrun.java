@@ -12,7 +12,7 @@ import org.jshmem.heap.Version;
 /** The {@code shmemrun} command. Its start script chooses the JDK and this JVM's options. */
 final class Shmemrun {
     /** The script hides the user's JVM options from this JVM behind this prefix: they are meant for the PEs. */
-    private static final String HIDDEN = "JSHMEM_PE_";
+    static final String HIDDEN = "JSHMEM_PE_";
 
     private static volatile boolean signalled;
 
@@ -62,13 +62,19 @@ final class Shmemrun {
             }
         }
         arguments.configure(builder);
+        AotCache cache = AotCache.fromScript();
+        builder.aotCache = cache == null ? null : cache.forPes();
         Job job = new Job(builder);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             signalled = true;
             job.close();
         }));
         job.start();
-        return job.waitFor().status();
+        int status = job.waitFor().status();
+        if (status == 0 && cache != null) {
+            cache.complete();
+        }
+        return status;
     }
 
     /** On a terminal, or after {@code 2>&1}, a line must not be cut by one from the other stream. */

@@ -38,12 +38,7 @@ record Storage(String folder) {
         if (shm.canWrite() && shm.getUsableSpace() >= needed) {
             return new Storage(shm.getPath());
         }
-        if (Posix.hasMemfd()) {
-            return new Storage("");
-        }
-        File temporary = new File(System.getProperty("java.io.tmpdir", "/tmp"));
-        boolean roomy = shm.canWrite() && shm.getUsableSpace() >= Sizes.GIB;
-        return new Storage((roomy || !temporary.canWrite() ? shm : temporary).getPath());
+        return new Storage(Posix.hasMemfd() ? "" : JobFile.folderWithoutMemfd());
     }
 
     /** Makes an empty file, adds it to those that the caller will close, and returns where PEs can open it. */

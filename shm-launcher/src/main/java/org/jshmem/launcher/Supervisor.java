@@ -144,7 +144,8 @@ final class Supervisor {
             return;
         }
         String text = pe.block.failure().read();
-        if (!text.isEmpty() && (exited || text.equals(pe.block.failure().read()))) {
+        boolean halfWritten = !exited && text.endsWith("\0");
+        if (!text.isEmpty() && !halfWritten) {
             failures.add(new Failure(pe.number, ExitStatus.FAILURE, text, pe.block.blames()));
         } else if (status != 0) {
             if (!pe.wasSignalled()
