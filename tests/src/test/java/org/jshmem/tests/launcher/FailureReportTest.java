@@ -1,0 +1,125 @@
+package org.jshmem.tests.launcher;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.jshmem.tests.launcher.Jobs.count;
+import static org.jshmem.tests.launcher.Jobs.endsPromptly;
+import static org.jshmem.tests.launcher.Jobs.job;
+
+import java.util.concurrent.Executors;
+import org.jshmem.Shmem;
+import org.jshmem.tests.support.Outcome;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** An exception ends the job, and the report has the first one once. */
+class FailureReportTest {
+    @ParameterizedTest
+    @ValueSource(strings = {"alone", "pool", "endless hook"})
+    void thePeThatThrowsIsBlamedOnceWhateverElseItsJvmDoes(String company) {
+        Outcome outcome = endsPromptly(job(Thrower.class, company), 4).assertStatus(1);
+
+        assertThat(outcome.err())
+                .startsWith("shmemrun: PE 2 threw java.lang.IllegalStateException: bad cell")
+                .containsOnlyOnce("Thrower.main(")
+                .doesNotContain("DeadlockException", "Boot", "reflect");
+        assertThat(outcome.err().lines()).hasSizeLessThanOrEqualTo(3);
+    }
+
+    static final class Thrower {
+        void main(String[] args) {
+            switch (args[0]) {
+                case "pool" -> Executors.newFixedThreadPool(1).execute(() -> {});
+                case "endless hook" -> Runtime.getRuntime().addShutdownHook(new Thread(Programs::sleepForEver));
+                default -> {}
+            }
+            try (Shmem shmem = Shmem.init()) {
+                Programs.ready(shmem);
+                if (shmem.myPe() == 2) {
+                    throw new IllegalStateException("bad cell");
+                }
+                shmem.barrierAll();
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {700, 3500})
+    void aPeThatClosesAndFailsLaterIsStillTheFirst(int millis) {
+        Outcome outcome = job("-n 3", SlowToFail.class, millis).run().assertStatus(5);
+
+        assertThat(outcome.err()).contains("shmemrun: PE 1 exited with status 5");
+    }
+
+    static final class SlowToFail {
+        void main(String[] args) throws InterruptedException {
+            try (Shmem shmem = Shmem.init()) {
+                if (shmem.myPe() != 1) {
+                    shmem.barrierAll();
+                }
+            }
+            Thread.sleep(Integer.parseInt(args[0]));
+            System.exit(5);
+        }
+    }
+
+    @Test
+    void theSameExceptionOnEveryPeIsPrintedOnce() {
+        Outcome outcome = job(AllThrow.class, "same").run().assertStatus(1);
+
+        assertThat(outcome.err())
+                .startsWith("shmemrun: PEs 0-3 threw java.lang.IllegalArgumentException: no input")
+                .containsOnlyOnce("AllThrow.main(")
+                .containsOnlyOnce("Caused by: java.lang.ArithmeticException");
+    }
+
+    @Test
+    void messagesThatDifferAreAllKeptUnderOneTrace() {
+        Outcome outcome = job("-n 3", AllThrow.class, "own").run().assertStatus(1);
+
+        assertThat(outcome.err()).contains("no input 0", "no input 1", "no input 2");
+        assertThat(count(outcome.err(), "AllThrow.main(")).isOne();
+    }
+
+    static final class AllThrow {
+        void main(String[] args) {
+            try (Shmem shmem = Shmem.init()) {
+                shmem.barrierAll();
+                String suffix = args[0].equals("own") ? " " + shmem.myPe() : "";
+                throw new IllegalArgumentException("no input" + suffix, new ArithmeticException());
+            }
+        }
+    }
+
+    @Test
+    void anExceptionInAStaticInitializerKeepsItsCause() {
+        Outcome outcome = job("-n 1", BadInitializer.class).run().assertStatus(1);
+
+        assertThat(outcome.err()).contains("PE 0 threw java.lang.ExceptionInInitializerError", "\"seven\"");
+    }
+
+    static final class BadInitializer {
+        static final int SIZE = Integer.parseInt(System.getProperty("size", "seven"));
+
+        void main() {
+            System.out.println(SIZE);
+        }
+    }
+
+    @Test
+    void aFullJavaHeapIsReported() {
+        Outcome outcome = job("-n 1 -J-Xmx16m", Hoarder.class).run().assertStatus(1);
+
+        assertThat(outcome.err()).contains("PE 0", "OutOfMemoryError");
+    }
+
+    static final class Hoarder {
+        static Object[] hoard = {};
+
+        void main() {
+            while (true) {
+                hoard = new Object[] {hoard, new byte[1000]};
+            }
+        }
+    }
+}
