@@ -120,7 +120,7 @@ public final class ${A} extends SymmetricArray<${A}> {
 
     /** {@return the copy of the PE that a {@link GlobalPointer} names, from the element that it names on} */
     public ${R} at(long pointer) {
-        long index = indexOfPointer(pointer);
+        long index = indexOfPointer("at", pointer);
         return new ${R}(this, GlobalPointer.pe(pointer), index);
     }
 <#list [{"call": "gather", "buffer": "dest", "doc": "Gets element {@code indices[i]} of PE {@code pes[i]} into {@code dest[i]}", "c": "g", "step": "dest[i] = ${K}.get(offsetOf(\"gather\", pes[i], indices[i]))"},

@@ -69,11 +69,15 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A>> extends
      * @throws IllegalArgumentException if it names none
      */
     public final long indexOfPointer(long pointer) {
-        allocation.checkLive("indexOfPointer");
-        Checks.pe("indexOfPointer", GlobalPointer.pe(pointer), Self.PES);
+        return indexOfPointer("indexOfPointer", pointer);
+    }
+
+    final long indexOfPointer(String call, long pointer) {
+        allocation.checkLive(call);
+        Checks.pe(call, GlobalPointer.pe(pointer), Self.PES);
         long distance = GlobalPointer.place(pointer) - place();
         if (distance < 0 || distance >= bytes() || distance >> element.shift << element.shift != distance) {
-            throw new IllegalArgumentException("indexOfPointer: pointer " + GlobalPointer.show(pointer) + " names byte "
+            throw new IllegalArgumentException(call + ": pointer " + GlobalPointer.show(pointer) + " names byte "
                     + distance + " of this array, which is not the start of one of its " + length + " " + element
                     + " elements");
         }
