@@ -13,6 +13,11 @@
   <name>JShmem benchmarks</name>
   <description>shmembench and the JMH benchmarks.</description>
 
+  <properties>
+    <jshmem.unpublished>true</jshmem.unpublished>
+    <jmh.version>1.37</jmh.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.jshmem</groupId>
@@ -22,5 +27,87 @@
       <groupId>org.jshmem</groupId>
       <artifactId>shm-launcher</artifactId>
     </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>net.openhft</groupId>
+      <artifactId>chronicle-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+    </dependency>
+    <dependency>
+      <!-- shmembench runs without it, and the archive leaves it out. -->
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <compilerArgs combine.children="append">
+            <!-- JMH's processor claims no annotation, which javac would warn of. -->
+            <arg>-Xlint:-processing</arg>
+          </compilerArgs>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>org.openjdk.jmh</groupId>
+              <artifactId>jmh-generator-annprocess</artifactId>
+              <version>${jmh.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
+      <plugin>
+        <!-- Lays out the commands as the archive does: target/bin beside target/lib. -->
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>command</id>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <delete dir="${project.build.directory}/lib"/>
+                <copy todir="${project.build.directory}/lib" flatten="true" preservelastmodified="true">
+                  <file file="${project.build.directory}/${project.build.finalName}.jar"/>
+                  <restrict>
+                    <path refid="maven.runtime.classpath"/>
+                    <type type="file"/>
+                  </restrict>
+                </copy>
+                <copy todir="${project.build.directory}/lib/jmh" flatten="true">
+                  <difference>
+                    <path refid="maven.compile.classpath"/>
+                    <path refid="maven.runtime.classpath"/>
+                  </difference>
+                </copy>
+                <copy todir="${project.build.directory}/bin">
+                  <fileset dir="${project.basedir}/src/main/bin"/>
+                  <fileset dir="${project.basedir}/../shm-launcher/src/main/bin"/>
+                </copy>
+                <chmod dir="${project.build.directory}/bin" includes="shmem*" perm="755"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:TieredStopAtLevel=1</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

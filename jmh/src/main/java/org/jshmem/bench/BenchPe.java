@@ -1,0 +1,111 @@
+package org.jshmem.bench;
+
+import java.util.List;
+import org.jshmem.Shmem;
+import org.jshmem.bench.Harness.Timing;
+
+/** The program that each PE of a measuring job runs. */
+final class BenchPe {
+    /**
+     * What a job is to do.
+     *
+     * @param threads how many the metrics on threads use
+     * @param largest the last size of a sweep, in bytes
+     */
+    record Task(boolean brief, boolean mixed, int threads, long largest, List<Metric> metrics) {
+        List<String> toArguments() {
+            return List.of("" + brief, "" + mixed, "" + threads, "" + largest, Metric.ids(metrics));
+        }
+
+        static Task fromArguments(String[] args) {
+            return new Task(
+                    Boolean.parseBoolean(args[0]),
+                    Boolean.parseBoolean(args[1]),
+                    Integer.parseInt(args[2]),
+                    Long.parseLong(args[3]),
+                    Metric.select(List.of(args[4].split(" ", -1))));
+        }
+    }
+
+    private final Pe pe;
+    private final Task task;
+
+    private BenchPe(Pe pe, Task task) {
+        this.pe = pe;
+        this.task = task;
+    }
+
+    public static void main(String[] args) {
+        Task task = Task.fromArguments(args);
+        try (Shmem shmem = Shmem.init()) {
+            BenchPe bench = new BenchPe(new Pe(shmem), task);
+            if (task.mixed()) {
+                ProfileMixer.run(shmem, task.brief() ? 2 : 600);
+            }
+            for (Metric metric : task.metrics()) {
+                try {
+                    bench.measure(metric);
+                } catch (Workload.WrongResultException e) {
+                    throw new IllegalStateException(metric.id() + ": wrong result on PE " + shmem.myPe(), e);
+                }
+            }
+            shmem.barrierAll();
+        }
+    }
+
+    private void measure(Metric metric) {
+        long allocation = task.brief() ? 16 << 20 : 1 << 30;
+        switch (metric) {
+            case TIMER -> timer(metric);
+            case PUT_LATENCY, GET_LATENCY, PUT_BANDWIDTH, GET_BANDWIDTH, ALLREDUCE_LATENCY, BCAST_LATENCY ->
+                sweep(metric);
+            case JACOBI_256_THREADS -> time(metric, Jacobi.OnThreads.workload(pe, 256, task.threads()));
+            case JACOBI_4096_THREADS -> time(metric, Jacobi.OnThreads.workload(pe, 4096, task.threads()));
+            case ALLOC -> pe.report(Result.median(metric.id(), allocation, Footprint.allocate(pe, allocation)));
+            case TOUCH -> pe.report(Result.median(metric.id(), allocation, Footprint.touch(pe, allocation)));
+            case RESIDENT -> Footprint.resident(pe, metric.id());
+            default -> time(metric, metric.setUp(pe, metric.bytes));
+        }
+    }
+
+    private void time(Metric metric, Workload workload) {
+        Harness harness = harness(workload, Timing.FULL);
+        double nanos = harness.median();
+        harness.finish();
+        pe.report(Result.median(metric.id(), metric.bytes, nanos));
+    }
+
+    /** What a single timing reads when the operation is nothing. */
+    private void timer(Metric metric) {
+        Harness harness = harness(new Workload(Workload.Shape.ALONE, (_, _) -> {}), Timing.FULL);
+        long[] nanos = harness.singles(1);
+        harness.finish();
+        reportPercentiles(metric, 0, nanos);
+    }
+
+    private void sweep(Metric metric) {
+        for (long bytes = Long.BYTES; bytes <= task.largest(); bytes *= task.brief() ? 32 : 2) {
+            Harness harness = harness(metric.setUp(pe, bytes), bytes == Long.BYTES ? Timing.FULL : Timing.SWEEP);
+            double nanos = harness.median();
+            if (metric.hasPercentiles()) {
+                long[] singles = harness.singles(nanos);
+                harness.finish();
+                pe.report(Result.median(metric.id(), bytes, nanos));
+                reportPercentiles(metric, bytes, singles);
+            } else {
+                harness.finish();
+                pe.report(new Result(metric.id(), bytes, "median", 1e3 * (double) bytes / nanos, "MB/s"));
+            }
+        }
+    }
+
+    private void reportPercentiles(Metric metric, long bytes, long[] nanos) {
+        if (pe.me == 0) {
+            Statistics.percentiles(metric.id(), bytes, nanos).forEach(pe::report);
+        }
+    }
+
+    private Harness harness(Workload workload, Timing timing) {
+        return new Harness(pe, workload, task.brief() ? Timing.BRIEF : timing);
+    }
+}

@@ -1,0 +1,95 @@
+package org.jshmem.bench;
+
+import static org.jshmem.bench.Report.format;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/**
+ * JShmem's times beside its peers'. A ratio is formed within a round, from adjacent runs, and only then summarised, so
+ * that a machine whose speed drifts does not move it.
+ *
+ * @param caption where and how the figures were taken
+ */
+record Comparison(String caption, List<Row> rows) {
+    /** One metric's nanoseconds, round by round. */
+    record Row(Metric metric, List<Double> jshmem, List<Double> openMpi, List<Double> floor) {
+        Ratios ratios() {
+            return new Ratios(metric.id(), quotients(openMpi, jshmem), quotients(jshmem, floor));
+        }
+
+        private static List<Double> quotients(List<Double> above, List<Double> below) {
+            return IntStream.range(0, above.size())
+                    .mapToObj(round -> above.get(round) / below.get(round))
+                    .toList();
+        }
+    }
+
+    /** Round by round: how many times as fast as Open MPI, and how many times the floor's time. */
+    record Ratios(String name, List<Double> speedup, List<Double> overFloor) {}
+
+    /** The ratios of each row, then their geometric mean if it has several terms. */
+    List<Ratios> ratios() {
+        List<Ratios> all = new ArrayList<>(rows.stream().map(Row::ratios).toList());
+        // The mean counts random updates once, by the scalar call, and leaves start-up out.
+        List<Ratios> terms = rows.stream()
+                .filter(row -> row.metric() != Metric.GUPS_BATCH && row.metric() != Metric.HELLO)
+                .map(Row::ratios)
+                .toList();
+        if (terms.size() > 1) {
+            String name = "Geometric mean of " + terms.size();
+            all.add(new Ratios(name, means(terms, Ratios::speedup), means(terms, Ratios::overFloor)));
+        }
+        return all;
+    }
+
+    String markdown() {
+        StringBuilder text = new StringBuilder(caption).append("""
+                 Each cell is the median of the rounds, with their range as a share of it.
+
+                | Metric | JShmem, ns | Open MPI, ns | C floor, ns | Times as fast as Open MPI | Times the floor's time |
+                |---|--:|--:|--:|--:|--:|
+                """);
+        List<Ratios> ratios = ratios();
+        for (int i = 0; i < ratios.size(); i++) {
+            Ratios ratio = ratios.get(i);
+            String start = "**" + ratio.name() + "** | | |";
+            if (i < rows.size()) {
+                Row row = rows.get(i);
+                start = format(
+                        "`%s` | %s | %s | %s",
+                        ratio.name(), cell(row.jshmem()), cell(row.openMpi()), cell(row.floor()));
+            }
+            text.append(format("| %s | %s | %s |\n", start, cell(ratio.speedup()), cell(ratio.overFloor())));
+        }
+        return text.toString();
+    }
+
+    /** Three significant digits: no run repeats better. */
+    static String rounded(double value) {
+        BigDecimal digits = BigDecimal.valueOf(value).round(new MathContext(3));
+        return format("%,." + Math.max(0, 3 - digits.precision() + digits.scale()) + "f", digits);
+    }
+
+    static double[] unboxed(List<Double> values) {
+        return values.stream().mapToDouble(Double::doubleValue).toArray();
+    }
+
+    private static String cell(List<Double> rounds) {
+        double[] values = unboxed(rounds);
+        String median = rounded(Statistics.median(values));
+        return values.length == 1 ? median : format("%s (%.0f%%)", median, 100 * Statistics.spread(values));
+    }
+
+    private static List<Double> means(List<Ratios> terms, Function<Ratios, List<Double>> column) {
+        return IntStream.range(0, column.apply(terms.getFirst()).size())
+                .mapToObj(round -> Statistics.geometricMean(terms.stream()
+                        .mapToDouble(term -> column.apply(term).get(round))
+                        .toArray()))
+                .toList();
+    }
+}

@@ -1,0 +1,175 @@
+package org.jshmem.bench;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jshmem.LongArray;
+import org.jshmem.Shmem;
+import org.jshmem.bench.Workload.Shape;
+
+/**
+ * Times a workload as {@code peers/metrics.h} does, after priming the JIT. Every PE makes the same calls. PE 0 keeps
+ * the clock, so only its figures count.
+ */
+final class Harness {
+    /**
+     * How long to measure, in nanoseconds.
+     *
+     * @param prime the least time for short batches, which get the loop compiled
+     * @param warm the time for unmeasured batches
+     * @param batch the time that one batch should take
+     * @param box the time after which three batches are enough
+     */
+    record Timing(double prime, double warm, double batch, int batches, double box) {
+        static final Timing FULL = new Timing(300e6, 200e6, 20e6, 15, 1500e6);
+        static final Timing SWEEP = new Timing(30e6, 5e6, 3e6, 15, 150e6);
+        static final Timing BRIEF = new Timing(0, 1e6, 1e6, 3, 0);
+    }
+
+    /** Few, so that C2 compiles the batch as a method and not only its running loop; enough for it to unroll. */
+    private static final int PRIMING_BATCH = 64;
+
+    /** Priming waits for the compilers for at most this many times its least time. */
+    private static final int PRIMING_LIMIT = 10;
+
+    private static final int MOST_SAMPLES = 100_000;
+
+    private final Pe pe;
+    private final Shmem shmem;
+    private final Workload workload;
+    private final Timing timing;
+    private final LongArray choice;
+    private final LongArray pid;
+    private long done;
+
+    Harness(Pe pe, Workload workload, Timing timing) {
+        this.pe = pe;
+        this.shmem = pe.shmem;
+        this.workload = workload;
+        this.timing = timing;
+        this.choice = pe.longs(1);
+        this.pid = pe.longs(1);
+        pid.set(0, ProcessHandle.current().pid());
+    }
+
+    /** The median, over batches, of the nanoseconds per operation. */
+    double median() {
+        prime();
+        int perStep = switch (workload.shape()) {
+            case ALONE, TOGETHER -> 1;
+            case ROUND_TRIP -> 2;
+            case COMPETING -> pe.count;
+        };
+        double[] samples = new double[timing.batches()];
+        int count = 0;
+        double spent = 0;
+        for (int n = 1; n > 0; ) {
+            double nanos = time(1, n);
+            if (spent >= timing.warm() && pe.me == 0) {
+                samples[count++] = nanos / n / perStep;
+            }
+            spent += nanos;
+            boolean enough = count == samples.length || (count >= 3 && spent > timing.box());
+            n = chosenBy0(enough ? 0 : nextLength(n, nanos));
+        }
+        return pe.me == 0 ? Statistics.median(Arrays.copyOf(samples, count)) : Double.NaN;
+    }
+
+    /** The nanoseconds of single operations that take about {@code typical} each, the timer's own cost included. */
+    long[] singles(double typical) {
+        long wanted = (long) (timing.batches() * timing.batch() / typical);
+        long[] nanos = new long[chosenBy0(Math.clamp(wanted, timing.batches(), MOST_SAMPLES))];
+        // The first pass gets timeOne compiled.
+        for (int pass = 0; pass < 2; pass++) {
+            shmem.barrierAll();
+            for (int i = 0; works() && i < nanos.length; i++) {
+                nanos[i] = timeOne(done + i);
+            }
+            done += nanos.length;
+        }
+        shmem.barrierAll();
+        return nanos;
+    }
+
+    /** Checks what the operations left in memory, and frees it. */
+    void finish() {
+        Workload.check(workload.verify().test(done));
+        pe.freeAll();
+    }
+
+    private void prime() {
+        double spent = 0;
+        for (int operations = 1; operations > 0; ) {
+            int n = Math.min(operations, PRIMING_BATCH);
+            double nanos = time(operations / n, n);
+            spent += nanos;
+            boolean primed = pe.me == 0
+                    && spent >= timing.prime()
+                    && (spent >= PRIMING_LIMIT * timing.prime() || !anyPeIsCompiling());
+            operations = chosenBy0(primed ? 0 : nextLength(operations, nanos));
+        }
+    }
+
+    private double time(int calls, int n) {
+        Workload.Batch batch = workload.batch();
+        int myCalls = works() ? calls : 0;
+        shmem.barrierAll();
+        long start = System.nanoTime();
+        for (int call = 0; call < myCalls; call++) {
+            batch.run(done + (long) call * n, n);
+        }
+        long end = System.nanoTime();
+        shmem.barrierAll();
+        if (workload.shape() == Shape.TOGETHER || workload.shape() == Shape.COMPETING) {
+            end = System.nanoTime();
+        }
+        done += (long) calls * n;
+        return (double) (end - start);
+    }
+
+    private long timeOne(long number) {
+        long start = System.nanoTime();
+        workload.batch().run(number, 1);
+        return System.nanoTime() - start;
+    }
+
+    private boolean works() {
+        return workload.shape() != Shape.ALONE || pe.me == 0;
+    }
+
+    private int nextLength(int n, double nanos) {
+        double next = nanos < timing.batch() / 2 ? 2.0 * n : n * timing.batch() / nanos + 1;
+        return (int) Math.min(next, 1 << 30);
+    }
+
+    /** Not a broadcast, which would change the JIT's profile of the collectives under test. */
+    private int chosenBy0(int n) {
+        choice.set(0, n);
+        shmem.barrierAll();
+        return (int) choice.on(0).get(0);
+    }
+
+    /** A compiler thread that is runnable has work. On a bound PE it shares the CPU with the loop. */
+    private boolean anyPeIsCompiling() {
+        for (int other = 0; other < pe.count; other++) {
+            File[] threads = new File("/proc/" + pid.on(other).get(0) + "/task").listFiles();
+            for (File thread : Objects.requireNonNullElse(threads, new File[0])) {
+                if (statusOf(thread).contains(" CompilerThre) R ")) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private static String statusOf(File thread) {
+        try {
+            return Files.readString(thread.toPath().resolve("stat"), StandardCharsets.ISO_8859_1);
+        } catch (IOException _) {
+            return ""; // It has ended.
+        }
+    }
+}

@@ -1,0 +1,157 @@
+package org.jshmem.bench;
+
+import static org.jshmem.bench.Workload.Shape.ALONE;
+import static org.jshmem.bench.Workload.Shape.COMPETING;
+import static org.jshmem.bench.Workload.Shape.ROUND_TRIP;
+import static org.jshmem.bench.Workload.check;
+
+import java.util.function.LongPredicate;
+import java.util.stream.LongStream;
+import org.jshmem.Cmp;
+import org.jshmem.GlobalLock;
+import org.jshmem.LongArray;
+import org.jshmem.RemoteLongs;
+import org.jshmem.Shmem;
+
+/** The metrics on single words. The work is that of {@code peers/metrics.h}: change both or neither. */
+final class WordWorkloads {
+    private static final int SLOTS = 512;
+
+    private WordWorkloads() {}
+
+    static Workload put8Quiet(Pe pe) {
+        Shmem shmem = pe.shmem;
+        LongArray word = pe.longs(1);
+        RemoteLongs target = word.on(1);
+        Workload.Batch batch = (first, n) -> {
+            for (int k = 0; k < n; k++) {
+                target.put(0, first + k + 1);
+                shmem.quiet();
+            }
+        };
+        return new Workload(ALONE, batch, countsOn1(pe, word));
+    }
+
+    static Workload put8Rate(Pe pe) {
+        Shmem shmem = pe.shmem;
+        LongArray slots = pe.longs(SLOTS);
+        RemoteLongs target = slots.on(1);
+        Workload.Batch batch = (first, n) -> {
+            for (int k = 0; k < n; k++) {
+                long i = first + k;
+                target.put(i & (SLOTS - 1), i);
+            }
+            shmem.quiet();
+        };
+        LongPredicate holdsLatest = done ->
+                LongStream.range(Math.max(0, done - SLOTS), done).allMatch(i -> slots.get(i & (SLOTS - 1)) == i);
+        return new Workload(ALONE, batch, done -> pe.me != 1 || holdsLatest.test(done));
+    }
+
+    static Workload get8(Pe pe) {
+        LongArray word = pe.longs(1);
+        word.set(0, pe.me + 1L);
+        RemoteLongs target = word.on(1);
+        return new Workload(ALONE, (_, n) -> {
+            long sum = 0;
+            for (int k = 0; k < n; k++) {
+                sum += target.get(0);
+            }
+            check(sum == 2L * n);
+        });
+    }
+
+    static Workload fetchAdd(Pe pe) {
+        LongArray word = pe.longs(1);
+        RemoteLongs target = word.on(1);
+        Workload.Batch batch = (first, n) -> {
+            for (int k = 0; k < n; k++) {
+                check(target.atomicFetchAdd(0, 1) == first + k);
+            }
+        };
+        return new Workload(ALONE, batch, countsOn1(pe, word));
+    }
+
+    static Workload fetchOr(Pe pe) {
+        RemoteLongs target = pe.longs(1).on(1);
+        return new Workload(ALONE, (first, n) -> {
+            for (int k = 0; k < n; k++) {
+                long i = first + k;
+                long before = i < Long.SIZE ? (1L << i) - 1 : -1;
+                check(target.atomicFetchOr(0, 1L << (i & 63)) == before);
+            }
+        });
+    }
+
+    static Workload compareSwap(Pe pe) {
+        LongArray word = pe.longs(1);
+        RemoteLongs target = word.on(1);
+        Workload.Batch batch = (first, n) -> {
+            for (int k = 0; k < n; k++) {
+                long i = first + k;
+                check(target.atomicCompareSwap(0, i, i + 1) == i);
+            }
+        };
+        return new Workload(ALONE, batch, countsOn1(pe, word));
+    }
+
+    static Workload fetchAddContended(Pe pe) {
+        LongArray word = pe.longs(1);
+        RemoteLongs target = word.on(0);
+        Workload.Batch batch = (_, n) -> {
+            long last = -1;
+            for (int k = 0; k < n; k++) {
+                long seen = target.atomicFetchAdd(0, 1);
+                check(seen > last);
+                last = seen;
+            }
+        };
+        return new Workload(COMPETING, batch, countsAllOn0(pe, word));
+    }
+
+    static Workload pingpong(Pe pe) {
+        LongArray word = pe.longs(1);
+        RemoteLongs other = word.on(pe.me == 0 ? 1 : 0);
+        Workload.Batch batch = switch (pe.me) {
+            case 0 ->
+                (first, n) -> {
+                    for (int k = 1; k <= n; k++) {
+                        other.put(0, first + k);
+                        word.waitUntil(0, Cmp.EQ, first + k);
+                    }
+                };
+            case 1 ->
+                (first, n) -> {
+                    for (int k = 1; k <= n; k++) {
+                        word.waitUntil(0, Cmp.EQ, first + k);
+                        other.put(0, first + k);
+                    }
+                };
+            default -> (_, _) -> {};
+        };
+        return new Workload(ROUND_TRIP, batch, countsOn1(pe, word));
+    }
+
+    static Workload lockUnlock(Pe pe) {
+        GlobalLock lock = pe.shmem.allocLock();
+        pe.atEnd(lock::free);
+        LongArray word = pe.longs(1);
+        RemoteLongs target = word.on(0);
+        Workload.Batch batch = (_, n) -> {
+            for (int k = 0; k < n; k++) {
+                lock.lock();
+                target.put(0, target.get(0) + 1);
+                lock.unlock();
+            }
+        };
+        return new Workload(COMPETING, batch, countsAllOn0(pe, word));
+    }
+
+    private static LongPredicate countsOn1(Pe pe, LongArray word) {
+        return done -> pe.me != 1 || word.get(0) == done;
+    }
+
+    private static LongPredicate countsAllOn0(Pe pe, LongArray word) {
+        return done -> pe.me != 0 || word.get(0) == done * pe.count;
+    }
+}

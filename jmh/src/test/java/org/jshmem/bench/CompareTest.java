@@ -1,0 +1,112 @@
+package org.jshmem.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import javax.xml.parsers.DocumentBuilderFactory;
+import org.jshmem.bench.Comparison.Row;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.w3c.dom.Element;
+import org.w3c.dom.NodeList;
+import org.xml.sax.InputSource;
+
+class CompareTest {
+    /** The machine is twice as slow in the second round, which no ratio may show. */
+    private static final Comparison DRIFTING = new Comparison(
+            "A <fast> & small machine.",
+            List.of(
+                    new Row(Metric.GET8, List.of(1.0, 2.0), List.of(32.0, 64.0), List.of(0.5, 1.0)),
+                    new Row(Metric.PUT_1M, List.of(2e4, 4e4), List.of(1e4, 2e4), List.of(1e4, 2e4)),
+                    new Row(Metric.GUPS_BATCH, List.of(1.0, 2.0), List.of(9.0, 18.0), List.of(1.0, 2.0)),
+                    new Row(Metric.HELLO, List.of(8.0, 16.0), List.of(4.0, 8.0), List.of(1.0, 2.0))));
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void ratiosAreFormedWithinARoundAndTheMeanLeavesOutStartUpAndTheBatchCall() {
+        assertThat(DRIFTING.markdown())
+                .contains("| `get8` | 1.50 (67%) | 48.0 (67%) | 0.750 (67%) | 32.0 (0%) | 2.00 (0%) |")
+                .contains("| `put_1m` | 30,000 (67%) | 15,000 (67%) | 15,000 (67%) | 0.500 (0%) | 2.00 (0%) |")
+                .contains("| **Geometric mean of 2** | | | | 4.00 (0%) | 2.00 (0%) |");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "0.012345, 0.0123",
+        "1, 1.00",
+        "9.996, 10.0",
+        "100, 100",
+        "123456789, '123,000,000'",
+        "1e9, '1,000,000,000'"
+    })
+    void figuresHaveThreeDigits(double value, String shown) {
+        assertThat(Comparison.rounded(value)).isEqualTo(shown);
+    }
+
+    @Test
+    void theChartDrawsAWinAndALossOnOppositeSidesOfOneToOneScale() throws Exception {
+        NodeList shapes = DocumentBuilderFactory.newInstance()
+                .newDocumentBuilder()
+                .parse(new InputSource(new StringReader(Chart.of(DRIFTING))))
+                .getElementsByTagName("rect");
+        Element win = (Element) shapes.item(1);
+        Element loss = (Element) shapes.item(2);
+
+        assertThat(shapes.getLength()).as("the background, and five bars twice").isEqualTo(11);
+        assertThat(number(win, "width") / number(loss, "width")).as("32 is 2⁵").isBetween(4.95, 5.05);
+        assertThat(number(loss, "x") + number(loss, "width") - number(win, "x")).isBetween(-0.2, 0.2);
+        assertThat(win.getAttribute("fill")).isNotEqualTo(loss.getAttribute("fill"));
+    }
+
+    @Test
+    void thePeersRunInTurnsWithJShmemAndAnotherGoesFirstInEachRound() throws IOException {
+        Run run = compare("""
+                echo "$*" >>"$0.log"
+                echo noise
+                if [ $1 = oshmem ]; then printf 'get8\\t40\\n'; else printf 'get8\\t0.5\\n'; fi
+                """, "--rounds=2", "get8");
+
+        assertThat(run.status()).as(run.err()).isZero();
+        assertThat(run.out()).contains(" | 40.0 (0%) | 0.500 (0%) | ");
+        assertThat(Files.readAllLines(folder.resolve("peers.log")))
+                .containsExactly("oshmem 2 get8", "floor 2 get8", "floor 2 get8", "oshmem 2 get8");
+        assertThat(folder.resolve("chart.svg")).content().contains(">get8<");
+    }
+
+    @Test
+    void aFigureFromAPeerThatFailedIsNotUsed() throws IOException {
+        Run run = compare("printf 'get8\\t40\\n'; exit 3", "--rounds=1", "get8");
+
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.err()).contains("'oshmem'", "status 3");
+        assertThat(run.out()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"--rounds=0, get8, at least 1", "--rounds=1, alloc, the peers have no alloc"})
+    void aWrongCommandLineIsRefused(String rounds, String metric, String message) throws IOException {
+        Run run = compare("exit 1", rounds, metric);
+
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.err()).contains(message);
+    }
+
+    private Run compare(String peerScript, String rounds, String metric) throws IOException {
+        Path peers = Files.writeString(folder.resolve("peers"), "#!/bin/sh\n" + peerScript);
+        Files.setPosixFilePermissions(peers, PosixFilePermissions.fromString("rwx------"));
+        return Run.of(Compare.commandLine(peers), rounds, "--svg=" + folder.resolve("chart.svg"), metric);
+    }
+
+    private static double number(Element element, String attribute) {
+        return Double.parseDouble(element.getAttribute(attribute));
+    }
+}

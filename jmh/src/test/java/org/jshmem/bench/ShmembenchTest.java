@@ -1,0 +1,100 @@
+package org.jshmem.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.Gson;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ShmembenchTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void aBriefRunPassesTheChecksOfEveryMetricAndStoresItsFigures() throws IOException {
+        Path file = folder.resolve("figures.json");
+
+        Run run = shmembench("--brief", "--mixed", "-o", file.toString(), "all");
+
+        assertThat(run.status()).as(run.err()).isZero();
+        assertThat(run.out()).isEmpty();
+        assertThat(run.err().lines()).isNotEmpty().allMatch(line -> line.matches("\\[\\d+/\\d+] [a-z0-9_ ]+"));
+        Report report = new Gson().fromJson(Files.readString(file), Report.class);
+        assertThat(report.machine().get("jdk").toString())
+                .contains(Runtime.version().toString());
+        assertThat(report.settings()).containsEntry("brief", true).containsEntry("mixed", true);
+        assertThat(report.results().stream().map(Result::metric).distinct())
+                .containsExactlyElementsOf(
+                        Metric.select(List.of("all")).stream().map(Metric::id).toList());
+        assertThat(report.results()).allMatch(result -> result.value() > 0 && Double.isFinite(result.value()));
+        assertThat(report.results())
+                .filteredOn(result -> result.metric().equals("get_latency") && result.bytes() == 8)
+                .extracting(Result::statistic)
+                .containsExactly("median", "p50", "p99", "p99.9", "max", "samples");
+    }
+
+    @Test
+    void theChecksHoldOnAnOddNumberOfPesBesideABusyProcessThatEndsWithTheRun() {
+        String metrics = "pingpong fetch_add_contended lock_unlock allreduce_8 allreduce_1m bcast_1m alltoall_64k "
+                + "gups_batch jacobi_256 jacobi_256_threads put_latency";
+
+        Run run = shmembench(("-n 3 --brief --busy --max-mib 1 --format csv " + metrics).split(" ", -1));
+
+        assertThat(run.status()).as(run.err()).isZero();
+        assertThat(run.out().lines().skip(1).map(row -> row.split(",", -1)[1]).distinct())
+                .containsExactly(("timer " + metrics).split(" ", -1));
+        assertThat(ProcessHandle.current().children()).isEmpty();
+    }
+
+    @Test
+    void aJobThatFailsFailsTheCommandAndSaysWhy() {
+        Run run = shmembench("--brief", "-J-XX:+NoSuchOption", "get8");
+
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.err()).contains("NoSuchOption", "shmembench: the job for get8 failed");
+        assertThat(run.out()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "-n=1, -n must be from 2 to 254",
+        "-n=255, -n must be from 2 to 254",
+        "-n=two, 'two'",
+        "--format=xml, 'xml'",
+        "--bind-to=socket, 'socket'",
+        "--max-mib=0, at least 1",
+        "--output=no/such/folder/a.csv, cannot write",
+        "--output=., cannot write",
+        "--fast, Unknown option",
+        "put9, core: put8_quiet put8_rate"
+    })
+    void aWrongCommandLineIsRefusedBeforeAnythingRuns(String argument, String message) {
+        Run run = shmembench(argument);
+
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.err()).startsWith("shmembench: ").contains(message);
+        assertThat(run.out()).isEmpty();
+    }
+
+    @Test
+    void theManualAndThePeersKnowTheSameMetrics() throws IOException {
+        String manual = Files.readString(Path.of("../docs/shmembench.md"));
+        String peers = Files.readString(Path.of("peers/run"));
+        String list = peers.substring(peers.indexOf("all=(") + 5, peers.indexOf(')', peers.indexOf("all=(")));
+
+        assertThat(Metric.values()).allMatch(metric -> manual.contains("`" + metric.id() + "`"));
+        assertThat(Metric.select(List.of("core")).stream().filter(metric -> metric != Metric.GUPS_BATCH))
+                .extracting(Metric::id)
+                .containsExactly(list.split("\\s+", -1));
+    }
+
+    private static Run shmembench(String... arguments) {
+        return Run.of(Shmembench.commandLine(), arguments);
+    }
+}
