@@ -32,6 +32,7 @@
     <module>examples</module>
     <module>jmh</module>
     <module>tests</module>
+    <module>scripts/archive</module>
   </modules>
 
   <properties>

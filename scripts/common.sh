@@ -4,6 +4,11 @@
 # shellcheck source=shm-launcher/src/main/bin/jdk.sh
 . "${jshmem_root:?}/shm-launcher/src/main/bin/jdk.sh"
 
+# Prints the path of the archive that `mvn package` makes.
+jshmem_archive() {
+    echo "$jshmem_root/target/jshmem-$(sed -n 's|^  <version>\(.*\)</version>|\1|p' "$jshmem_root/pom.xml").tar.gz"
+}
+
 # Runs a command while holding a lock on the folder $1, so that two first runs do not collide.
 jshmem_locked() (
     exec 9<"$1"

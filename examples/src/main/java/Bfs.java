@@ -284,11 +284,15 @@ final class Bfs {
             int levelB = allLevels.get(b);
             require((levelA == NONE) == (levelB == NONE), a, "has an edge that leaves the tree");
             require(Math.abs(levelA - levelB) <= 1, a, "has an edge that skips a level");
-            int deeper = levelA > levelB ? a : b;
-            if (allParents.get(deeper) == a + b - deeper) {
-                joinedToParent.on(deeper / block).put(deeper % block, (byte) 1);
-            }
+            noteIfTreeEdge(a, b);
+            noteIfTreeEdge(b, a);
             return levelA != NONE;
+        }
+
+        private void noteIfTreeEdge(int child, int parent) {
+            if (allParents.get(child) == parent) {
+                joinedToParent.on(child / block).put(child % block, (byte) 1);
+            }
         }
     }
 }

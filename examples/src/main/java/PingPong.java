@@ -11,7 +11,7 @@ import org.jshmem.SignalOp;
 final class PingPong {
     private static final String USAGE = """
             usage: shmemrun [-n PES] PingPong.java [ROUNDS]
-              ROUNDS is the number of round trips, 1 to 999999999, and 2000000 by default.""";
+              ROUNDS is the number of round trips, 1 to 999999999, and 200000 by default.""";
 
     /** Two mailboxes. Each has the ball and then its signal in one cache line, so a hit moves just that line. */
     private static final int PING = 0;
@@ -35,7 +35,7 @@ final class PingPong {
     public static void main(String[] args) {
         try (Shmem shmem = Shmem.init()) {
             if (args.length == 0 || (args.length == 1 && args[0].matches("[1-9]\\d{0,8}"))) {
-                new PingPong(shmem).play(args.length == 0 ? 2_000_000 : Long.parseLong(args[0]));
+                new PingPong(shmem).play(args.length == 0 ? 200_000 : Long.parseLong(args[0]));
             } else if (shmem.myPe() == 0) {
                 System.err.println(USAGE);
                 shmem.globalExit(2);

@@ -37,7 +37,7 @@ import org.jshmem.Shmem;
 
 /**
  * Counts the words of text files in a distributed hash table, and prints the most frequent. A word is whatever lies
- * between white space, as for {@code wc -w}; the two Unicode spellings of an accented letter count as one.
+ * between white space or control characters; the two Unicode spellings of an accented letter count as one.
  *
  * <p>The PEs draw pieces of the files from a shared counter. Each tallies its pieces by itself first, so that they do
  * not all fight over the count of "the", and so that the table's size is known. Then they merge their tallies into the
