@@ -43,8 +43,9 @@
     <jshmem.full>false</jshmem.full>
     <!-- true in the modules that are not installed or deployed, and get no sources or Javadoc jar. -->
     <jshmem.unpublished>false</jshmem.unpublished>
+    <errorprone.excluded/>
     <!-- Yielding is part of how a PE waits. -->
-    <errorprone.options>-XepDisableWarningsInGeneratedCode -Xep:ThreadPriorityCheck:OFF</errorprone.options>
+    <errorprone.options>-XepDisableWarningsInGeneratedCode -Xep:ThreadPriorityCheck:OFF ${errorprone.excluded}</errorprone.options>
     <nullaway.scope>-XepOpt:NullAway:OnlyNullMarked=true -Xep:RequireExplicitNullMarking:ERROR</nullaway.scope>
   </properties>
 

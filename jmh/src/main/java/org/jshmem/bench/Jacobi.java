@@ -59,7 +59,7 @@ final class Jacobi {
                 DoubleArray from = grids[(int) (sweep & 1)];
                 DoubleArray to = grids[(int) (~sweep & 1)];
                 for (int row = 1; row <= rows; row++) {
-                    relax(from, to, row * side, side);
+                    relax(from, to, (long) row * side, side);
                 }
                 if (pe.me == 0) {
                     raise(from, to, 0);

@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The figures of one run, with where and how they were taken. Its components are the JSON form. */
 record Report(int formatVersion, Map<String, Object> machine, Map<String, Object> settings, List<Result> results) {
@@ -114,7 +115,7 @@ record Report(int formatVersion, Map<String, Object> machine, Map<String, Object
 
     /** Formats with a decimal point, whatever the user's locale. */
     @SuppressWarnings("AnnotateFormatMethod") // That annotation would be a dependency.
-    static String format(String format, Object... arguments) {
+    static String format(String format, @Nullable Object... arguments) {
         return String.format(Locale.ROOT, format, arguments);
     }
 }
