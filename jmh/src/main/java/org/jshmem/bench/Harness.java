@@ -149,7 +149,9 @@ final class Harness {
     private int chosenBy0(int n) {
         choice.set(0, n);
         shmem.barrierAll();
-        return (int) choice.on(0).get(0);
+        int chosen = (int) choice.on(0).get(0);
+        shmem.barrierAll(); // Or PE 0's next choice could replace this one before all have read it.
+        return chosen;
     }
 
     /** A compiler thread that is runnable has work. On a bound PE it shares the CPU with the loop. */

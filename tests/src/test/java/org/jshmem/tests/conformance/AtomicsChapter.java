@@ -142,7 +142,7 @@ abstract class AtomicsChapter {
     void rangesAndBatchesAccumulateFromAllPesAtOnce(Shmem shmem) {
         int count = 300;
         int[] pes = new int[2 * count];
-        long[] twice = LongStream.range(0, 2 * count).map(i -> i % count).toArray();
+        long[] twice = LongStream.range(0, 2L * count).map(i -> i % count).toArray();
         forTypes(Type.ATOMIC, type -> {
             // Small whole numbers, whose floating sums do not depend on the order.
             IntFunction<List<Number>> values = pe ->
