@@ -18,9 +18,13 @@ public final class GlobalPointer {
 
     /** {@return the world number of the PE that a pointer names} */
     public static int pe(long pointer) {
+        return pe("GlobalPointer.pe", pointer);
+    }
+
+    static int pe(String call, long pointer) {
         long pe = (pointer >>> PLACE_BITS) - 1;
         if (pe < 0 || pe >= JobLayout.MAX_PES) {
-            throw new IllegalArgumentException("pointer " + show(pointer)
+            throw new IllegalArgumentException(call + ": pointer " + show(pointer)
                     + " names no PE; use one that pointer(index) gave, and test for GlobalPointer.NULL first");
         }
         return (int) pe;

@@ -25,7 +25,7 @@ class ModulesTest {
             shm-atomics  | org.jshmem.atomics org.jshmem.heap
             shm-api      | org.jshmem org.jshmem.atomics org.jshmem.heap
             shm-launcher | org.jshmem.launcher.. org.jshmem org.jshmem.atomics org.jshmem.heap jnr.. com.kenai.. \
-                           net.openhft.. picocli com.google.gson..
+                           net.openhft.. picocli com.google.gson.. org.slf4j
             examples     | org.jshmem
             jmh          | org.jshmem.bench.. org.jshmem.launcher org.jshmem org.openjdk.jmh.. net.openhft.. picocli \
                            com.google.gson..

@@ -113,7 +113,7 @@ abstract class OrderingChapter {
     /** In each race both PEs write their own word and then read the other's. One at least must see a write. */
     private static void assertNoStoreBuffering(Shmem shmem, Runnable quiet) {
         int races = 64;
-        RemoteLongs words = shmem.allocLongs(2 * races * LINE).on(0);
+        RemoteLongs words = shmem.allocLongs(2L * races * LINE).on(0);
         long bothMissed = 0;
         for (int round = 1; round <= ROUNDS / 16; round++) {
             long missed = 0;
