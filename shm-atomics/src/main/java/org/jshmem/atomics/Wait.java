@@ -10,14 +10,20 @@ import org.jshmem.heap.PeBlock;
 public abstract class Wait {
     public static final long FOREVER = Long.MAX_VALUE;
 
-    /** Some tens of microseconds, about what a sleep and a wake-up cost. A crowded job's peer needs the CPU. */
+    /** Some tens of microseconds. A crowded job's peer needs the CPU. */
     private static final int SPINS = Self.CROWDED ? 0 : 2000;
 
-    /** Few, because beside a busy process each yield gives away a whole time slice. */
-    private static final int YIELDS = 8;
+    /** Few for a crowded job, because beside a busy process each yield gives away a whole time slice. */
+    private static final int YIELDS = Self.CROWDED ? 8 : 0;
 
-    /** Longer than the first sleep, or two PEs that answer each other with plain puts would both stay asleep. */
-    private static final long POLLED_YIELD_NANOS = 200_000;
+    /**
+     * Longer than waking an idle CPU takes, even on a busy hypervisor. Otherwise the waker falls asleep in its next wait
+     * before the woken PE gets there, and the two go on taking turns to sleep.
+     */
+    private static final long YIELD_NANOS = Self.CROWDED ? 0 : 2_000_000;
+
+    /** Likewise longer than the first sleep, for PEs that answer each other with plain puts. */
+    private static final long POLLED_YIELD_NANOS = Math.max(YIELD_NANOS, 200_000);
 
     private static final int FIRST_POLL_STEP = 5;
     private static final int LAST_POLL_STEP = 10;
@@ -66,7 +72,7 @@ public abstract class Wait {
             Thread.onSpinWait();
         }
         long start = System.nanoTime();
-        long yieldNanos = isPolled() ? Math.min(POLLED_YIELD_NANOS, timeoutNanos) : 0;
+        long yieldNanos = Math.min(isPolled() ? POLLED_YIELD_NANOS : YIELD_NANOS, timeoutNanos);
         for (int yields = 0; !isOver(); yields++) {
             if ((yields >= YIELDS || timeoutNanos != FOREVER) && System.nanoTime() - start >= yieldNanos) {
                 return sleep(start, timeoutNanos);
