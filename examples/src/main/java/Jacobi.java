@@ -1,6 +1,3 @@
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-
-import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jshmem.Cmp;
 import org.jshmem.DoubleArray;
@@ -109,15 +106,13 @@ final class Jacobi {
         }
     }
 
-    /** The inner loop uses segments, whose bounds checks the JIT compiler moves out of it. */
+    /** With {@code long} indices, the JIT compiler moves the bounds checks out of the loop. */
     private void relax(DoubleArray from, DoubleArray to, int row) {
-        MemorySegment in = from.segment();
-        MemorySegment out = to.segment();
         long first = at(row) + 1;
         for (long i = first; i < first + size; i++) {
-            double vertical = in.getAtIndex(JAVA_DOUBLE, i - width) + in.getAtIndex(JAVA_DOUBLE, i + width);
-            double horizontal = in.getAtIndex(JAVA_DOUBLE, i - 1) + in.getAtIndex(JAVA_DOUBLE, i + 1);
-            out.setAtIndex(JAVA_DOUBLE, i, 0.25 * (vertical + horizontal));
+            double vertical = from.get(i - width) + from.get(i + width);
+            double horizontal = from.get(i - 1) + from.get(i + 1);
+            to.set(i, 0.25 * (vertical + horizontal));
         }
     }
 

@@ -61,12 +61,12 @@ public final class ${A} extends SymmetricArray<${A}> {
 
     /** {@return an element of this PE's copy} A loop may see one value for ever. C: {@code array[index]}. */
     public ${t} get(long index) {
-        return ${K}.getPlain(checkIndex("get", index) << SHIFT);
+        return ${K}.getFlat(checkedAddress("get", index, SHIFT));
     }
 
     /** Sets an element of this PE's copy. C: {@code array[index] = value}. */
     public void set(long index, ${t} value) {
-        ${K}.setPlain(checkIndex("set", index) << SHIFT, value);
+        ${K}.setFlat(checkedAddress("set", index, SHIFT), value);
     }
 <#list [{"call": "get", "buffer": "dest", "does": "Copies elements of this PE's copy to", "copy": "read(offset, dest, from, count)"},
         {"call": "set", "buffer": "source", "does": "Sets elements of this PE's copy from", "copy": "write(source, from, offset, count)"}] as way>

@@ -22,6 +22,7 @@
 
 import static org.jshmem.atomics.Words.${word?upper_case};
 import static org.jshmem.heap.Memory.ALL;
+import static org.jshmem.heap.Memory.FLAT;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -48,6 +49,14 @@ final class ${T}Kernel extends Kernel {
 
     static void setPlain(long offset, ${t} value) {
         ALL.set(LAYOUT, offset, value);
+    }
+
+    static ${t} getFlat(long address) {
+        return FLAT.get(LAYOUT, address);
+    }
+
+    static void setFlat(long address, ${t} value) {
+        FLAT.set(LAYOUT, address, value);
     }
 
     /** Opaque: never torn, hoisted or dropped, and not ordered either, which is what fence and quiet are for. */
@@ -210,36 +219,37 @@ final class ${T}Kernel extends Kernel {
 
     /** Each operator has a loop in a method of its own, which the JIT vectorises whatever else the program uses. */
     @Override
-    void combine(Op op, Object array, long offset, int count) {
+    void combine(Op op, Object array, Object other, int count) {
         ${t}[] values = (${t}[]) array;
+        ${t}[] operands = (${t}[]) other;
         switch (op) {
 <#list ops as op>
-            case ${op.op} -> ${op.name}(values, offset, count);
+            case ${op.op} -> ${op.name}(values, operands, count);
 </#list>
 <#if !type.integral>
-            case COMPLEX_PROD -> complexProd(values, offset, count);
+            case COMPLEX_PROD -> complexProd(values, operands, count);
 </#if>
             default -> throw new AssertionError(op);
         }
     }
 <#list ops as op>
 
-    private static void ${op.name}(${t}[] values, long offset, int count) {
+    private static void ${op.name}(${t}[] values, ${t}[] operands, int count) {
         for (int i = 0; i < count; i++) {
             ${t} a = values[i];
-            ${t} b = getPlain(offset + ((long) i << SHIFT));
+            ${t} b = operands[i];
             values[i] = ${narrowed(op.is)};
         }
     }
 </#list>
 <#if !type.integral>
 
-    private static void complexProd(${t}[] values, long offset, int count) {
+    private static void complexProd(${t}[] values, ${t}[] operands, int count) {
         for (int i = 0; i < count; i += 2) {
             ${t} real = values[i];
             ${t} imaginary = values[i + 1];
-            ${t} otherReal = getPlain(offset + ((long) i << SHIFT));
-            ${t} otherImaginary = getPlain(offset + ((i + 1L) << SHIFT));
+            ${t} otherReal = operands[i];
+            ${t} otherImaginary = operands[i + 1];
             values[i] = real * otherReal - imaginary * otherImaginary;
             values[i + 1] = real * otherImaginary + imaginary * otherReal;
         }

@@ -31,6 +31,7 @@ final class Crew {
     /** Up to this size data travels with the arrival, which saves the second meeting. */
     static final int SMALL_BYTES = 512;
 
+    private static final int SCRATCH_ARRAYS = 3;
     private static final VarHandle BUSY = busyHandle();
 
     final Session session;
@@ -43,7 +44,7 @@ final class Crew {
     final int slot;
 
     private final Meeting meeting;
-    private final @Nullable Object[] scratch = new Object[2 * Element.values().length];
+    private final @Nullable Object[] scratch = new Object[SCRATCH_ARRAYS * Element.values().length];
 
     @SuppressWarnings("UnusedVariable") // Through BUSY.
     private int busy;
@@ -208,10 +209,10 @@ final class Crew {
         return call.label;
     }
 
-    /** One of two Java arrays, each the size of a payload, that stay in the first-level cache. */
+    /** One of a few Java arrays, each the size of a payload, that stay in the first-level cache. */
     @SuppressWarnings("EnumOrdinal")
     Object scratch(Element element, int which) {
-        int index = 2 * element.ordinal() + which;
+        int index = SCRATCH_ARRAYS * element.ordinal() + which;
         Object array = scratch[index];
         if (array == null) {
             array = element.kernel().newArray(TeamSlot.PAYLOAD_BYTES >> element.shift);

@@ -8,8 +8,8 @@ abstract class Kernel {
 
     abstract void store(Object array, int from, long offset, int count);
 
-    /** Sets {@code array[i]} to {@code array[i] op heap[i]}, for the first {@code count} elements. */
-    abstract void combine(Op op, Object array, long offset, int count);
+    /** Sets {@code array[i]} to {@code array[i] op other[i]}, for the first {@code count} elements. */
+    abstract void combine(Op op, Object array, Object other, int count);
 
     abstract void fillWithIdentity(Op op, Object array, int count);
 

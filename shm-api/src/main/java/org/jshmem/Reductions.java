@@ -8,11 +8,17 @@ import org.jshmem.heap.Memory;
  * the size nor the timing.
  *
  * <p>Small sources travel with the arrival, and each member works out its own result. Of a large array each member
- * takes one share, for all members' results. Nobody else touches that share, which is why it works in place. Partial
- * results are kept in a Java array: the JIT vectorises a loop from the mapping to an array, but not one that also
- * writes the mapping, since it cannot tell two ranges of it apart.
+ * takes one share, for all members' results. Nobody else touches that share, which is why it works in place. The
+ * arithmetic is done in small Java arrays, because the JIT vectorises neither a loop that writes the mapping nor one
+ * that reads floating numbers from it.
  */
 final class Reductions {
+    /** The uses of a crew's scratch arrays. */
+    private static final int RESULT = 0;
+
+    private static final int OPERAND = 1;
+    private static final int EARLIER = 2;
+
     private Reductions() {}
 
     static void run(Crew crew, Call call, Op op, SymmetricArray<?> dest, SymmetricArray<?> source) {
@@ -61,61 +67,59 @@ final class Reductions {
 
     /** Combines the payloads of the first members, and returns the scratch array that holds the result. */
     static Object foldPayloads(Crew crew, Element element, Op op, int operands, int count) {
-        Kernel kernel = element.kernel();
-        Object result = crew.scratch(element, 0);
+        Object result = crew.scratch(element, RESULT);
         if (operands == 0) {
-            kernel.fillWithIdentity(op, result, count);
-            return result;
+            element.kernel().fillWithIdentity(op, result, count);
         }
-        kernel.load(crew.inbox(0), result, 0, count);
-        for (int member = 1; member < operands; member++) {
-            kernel.combine(op, result, crew.inbox(member), count);
+        for (int member = 0; member < operands; member++) {
+            accumulate(crew, element, op, member, crew.inbox(member), count);
         }
         return result;
     }
 
     private static void reduce(Crew crew, Op op, SymmetricArray<?> dest, SymmetricArray<?> source, long at, int count) {
-        Kernel kernel = source.element.kernel();
-        Object result = crew.scratch(source.element, 0);
-        kernel.load(source.offsetOn(crew.pes[0]) + at, result, 0, count);
-        for (int member = 1; member < crew.size; member++) {
-            kernel.combine(op, result, source.offsetOn(crew.pes[member]) + at, count);
+        Object result = crew.scratch(source.element, RESULT);
+        for (int member = 0; member < crew.size; member++) {
+            accumulate(crew, source.element, op, member, source.offsetOn(crew.pes[member]) + at, count);
         }
         for (int pe : crew.pes) {
-            kernel.store(result, 0, dest.offsetOn(pe) + at, count);
+            source.element.kernel().store(result, 0, dest.offsetOn(pe) + at, count);
         }
     }
 
     private static void scanInclusive(
             Crew crew, Op op, SymmetricArray<?> dest, SymmetricArray<?> source, long at, int count) {
-        Kernel kernel = source.element.kernel();
-        Object sofar = crew.scratch(source.element, 0);
+        Object result = crew.scratch(source.element, RESULT);
         for (int member = 0; member < crew.size; member++) {
-            accumulate(kernel, op, member, sofar, source.offsetOn(crew.pes[member]) + at, count);
-            kernel.store(sofar, 0, dest.offsetOn(crew.pes[member]) + at, count);
+            accumulate(crew, source.element, op, member, source.offsetOn(crew.pes[member]) + at, count);
+            source.element.kernel().store(result, 0, dest.offsetOn(crew.pes[member]) + at, count);
         }
     }
 
     private static void scanExclusive(
             Crew crew, Op op, SymmetricArray<?> dest, SymmetricArray<?> source, long at, int count) {
         Kernel kernel = source.element.kernel();
-        Object sofar = crew.scratch(source.element, 0);
-        Object result = crew.scratch(source.element, 1);
-        kernel.fillWithIdentity(op, sofar, count);
+        Object result = crew.scratch(source.element, RESULT);
+        Object earlier = crew.scratch(source.element, EARLIER);
+        kernel.fillWithIdentity(op, result, count);
         for (int member = 0; member < crew.size; member++) {
             // In place, a member's operand has to be read before its result is written.
-            System.arraycopy(sofar, 0, result, 0, count);
-            accumulate(kernel, op, member, sofar, source.offsetOn(crew.pes[member]) + at, count);
-            kernel.store(result, 0, dest.offsetOn(crew.pes[member]) + at, count);
+            System.arraycopy(result, 0, earlier, 0, count);
+            accumulate(crew, source.element, op, member, source.offsetOn(crew.pes[member]) + at, count);
+            kernel.store(earlier, 0, dest.offsetOn(crew.pes[member]) + at, count);
         }
     }
 
-    /** The first operand is taken as it is: combining it with the identity would turn -0.0 into 0.0. */
-    private static void accumulate(Kernel kernel, Op op, int member, Object sofar, long operand, int count) {
-        if (member == 0) {
-            kernel.load(operand, sofar, 0, count);
-        } else {
-            kernel.combine(op, sofar, operand, count);
+    /**
+     * Takes a member's operand into the result. The first is taken as it is: combining it with the identity would turn
+     * -0.0 into 0.0.
+     */
+    private static void accumulate(Crew crew, Element element, Op op, int member, long offset, int count) {
+        Kernel kernel = element.kernel();
+        Object loaded = crew.scratch(element, member == 0 ? RESULT : OPERAND);
+        kernel.load(offset, loaded, 0, count);
+        if (member > 0) {
+            kernel.combine(op, crew.scratch(element, RESULT), loaded, count);
         }
     }
 }

@@ -33,9 +33,14 @@ abstract sealed class Span permits SymmetricArray, Remote {
     }
 
     final long checkIndex(String call, long index) {
+        return first + checkBelow(call, index, length & allocation.liveMask);
+    }
+
+    /** Returns the index itself. The limit is the length, or 0 if the allocation is dead. */
+    final long checkBelow(String call, long index, long limit) {
         try {
             // An intrinsic, which the JIT can lift out of a loop.
-            return first + Objects.checkIndex(index, length & allocation.liveMask);
+            return Objects.checkIndex(index, limit);
         } catch (IndexOutOfBoundsException e) {
             throw allocation.isLive() ? Checks.badIndex(call, index, length) : allocation.dead(call);
         }

@@ -2,6 +2,7 @@ package org.jshmem;
 
 import java.lang.foreign.MemorySegment;
 import org.jshmem.atomics.Self;
+import org.jshmem.heap.Memory;
 
 /**
  * An array of which every PE has a copy, at the same place in its heap: what C's {@code shmem_malloc} returns. The
@@ -14,9 +15,13 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A>> extends
     /** False for a slice or a view. */
     final boolean whole;
 
+    /** Of element 0, in {@link Memory#FLAT}. */
+    private final long address;
+
     SymmetricArray(Allocation allocation, Element element, long offset, long length, boolean whole) {
         super(allocation, element, offset, length);
         this.whole = whole;
+        this.address = Memory.flatAddress(offset);
     }
 
     /** {@return the number of elements in each PE's copy} */
@@ -74,7 +79,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A>> extends
 
     final long indexOfPointer(String call, long pointer) {
         allocation.checkLive(call);
-        Checks.pe(call, GlobalPointer.pe(pointer), Self.PES);
+        Checks.pe(call, GlobalPointer.pe(call, pointer), Self.PES);
         long distance = GlobalPointer.place(pointer) - place();
         if (distance < 0 || distance >= bytes() || distance >> element.shift << element.shift != distance) {
             throw new IllegalArgumentException(call + ": pointer " + GlobalPointer.show(pointer) + " names byte "
@@ -87,6 +92,15 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A>> extends
     @Override
     public final String toString() {
         return element + "[" + length + "] at heap offset " + place();
+    }
+
+    /**
+     * Checks an index, and returns its element's address in {@link Memory#FLAT}. The masks change neither number. They
+     * prove to the JIT that the segment's own check must pass, so a loop is left with one check to lift, as on an array.
+     */
+    final long checkedAddress(String call, long index, int shift) {
+        long limit = length & allocation.liveMask & Memory.FLAT_MASK;
+        return (address & Memory.FLAT_MASK) + (checkBelow(call, index, limit) << shift);
     }
 
     /** Bytes from the start of the heap: the same on every PE. */

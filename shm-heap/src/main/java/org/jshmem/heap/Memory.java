@@ -9,7 +9,21 @@ public final class Memory {
     /** A constant, so that the JIT folds its address, its size and its lifetime into each access. */
     public static final MemorySegment ALL = Attachment.get().pages().memory();
 
+    /**
+     * The same memory by {@link #flatAddress}, which spares each access the addition of a base. With native access its
+     * bounds are not the mapping's, so it is only for an element whose index has just been checked.
+     */
+    @SuppressWarnings("restricted")
+    public static final MemorySegment FLAT = Syscalls.AVAILABLE ? MemorySegment.NULL.reinterpret(1L << 62) : ALL;
+
+    /** Covers every address and every length. */
+    public static final long FLAT_MASK = (1L << 56) - 1;
+
     private Memory() {}
+
+    public static long flatAddress(long offset) {
+        return ALL.address() - FLAT.address() + offset;
+    }
 
     public static long getLong(long offset) {
         return ALL.get(JAVA_LONG, offset);
