@@ -33,7 +33,10 @@ final class Harness {
     private static final int PRIMING_BATCH = 64;
 
     /** Priming waits for the compilers for at most this many times its least time. */
-    private static final int PRIMING_LIMIT = 10;
+    private static final int PRIMING_LIMIT = 20;
+
+    /** C2 takes up a collective after some 15,000 calls, and should not do so while it is timed. */
+    private static final int PRIMING_COLLECTIVES = 20_000;
 
     private static final int MOST_SAMPLES = 100_000;
 
@@ -106,9 +109,10 @@ final class Harness {
             int n = Math.min(operations, PRIMING_BATCH);
             double nanos = time(operations / n, n);
             spent += nanos;
+            boolean hot = workload.shape() != Shape.TOGETHER || done >= PRIMING_COLLECTIVES;
             boolean primed = pe.me == 0
                     && spent >= timing.prime()
-                    && (spent >= PRIMING_LIMIT * timing.prime() || !anyPeIsCompiling());
+                    && (spent >= PRIMING_LIMIT * timing.prime() || (hot && !anyPeIsCompiling()));
             operations = chosenBy0(primed ? 0 : nextLength(operations, nanos));
         }
     }

@@ -67,7 +67,13 @@ public final class TicketLock {
 
     /** For the holder only. */
     public void unlock() {
-        serve((long) LONG.get(ALL, held));
+        long following = (long) LONG.get(ALL, held);
+        serve(following);
+        // The queue may need this CPU. Stepping aside before queueing again lets it drain, where otherwise each turn
+        // would wait for one particular PE to be scheduled. Opaque, since this is only a hint.
+        if (Self.CROWDED && (long) LONG.getOpaque(ALL, next) != following) {
+            Thread.yield();
+        }
     }
 
     /** Volatile: it releases the holder's writes to the next one, and precedes the look at the bell. */

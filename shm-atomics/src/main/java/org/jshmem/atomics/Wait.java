@@ -11,7 +11,9 @@ public abstract class Wait {
     public static final long FOREVER = Long.MAX_VALUE;
 
     /** Some tens of microseconds. A crowded job's peer needs the CPU. */
-    private static final int SPINS = Self.CROWDED ? 0 : 2000;
+    private static final int MOST_SPINS = Self.CROWDED ? 0 : 2048;
+
+    private static final int FEWEST_SPINS = MOST_SPINS / 32;
 
     /** Few for a crowded job, because beside a busy process each yield gives away a whole time slice. */
     private static final int YIELDS = Self.CROWDED ? 8 : 0;
@@ -29,6 +31,9 @@ public abstract class Wait {
     private static final int LAST_POLL_STEP = 10;
     private static final long LONG_WAIT_NANOS = 100_000_000;
     private static final long LOOK_NANOS = 50_000_000;
+
+    /** Halved when spinning was in vain, as it always is while the scheduler keeps the peer on this CPU. */
+    private int spins = MOST_SPINS;
 
     protected Wait() {}
 
@@ -65,12 +70,14 @@ public abstract class Wait {
      * @throws IllegalStateException if another thread closes the library meanwhile
      */
     public final boolean await(long timeoutNanos) {
-        for (int spin = 0; spin < SPINS; spin++) {
+        for (int left = spins; left > 0; left--) {
             if (isOver()) {
+                spins = MOST_SPINS;
                 return true;
             }
             Thread.onSpinWait();
         }
+        spins = Math.max(FEWEST_SPINS, spins / 2);
         long start = System.nanoTime();
         long yieldNanos = Math.min(isPolled() ? POLLED_YIELD_NANOS : YIELD_NANOS, timeoutNanos);
         for (int yields = 0; !isOver(); yields++) {
