@@ -24,7 +24,7 @@ public final class ${A} extends SymmetricArray<${A}> {
     private static final int BATCH = 64;
 </#if>
 
-    /** Filled on first use, so that a slice costs little. A race makes a twin, whose fields are all final. */
+    /** Filled on first use, so that a slice costs little. A race makes a twin, which is as good. */
     private @Nullable ${R}[] remotes = NO_REMOTES;
 <#if type.atomic>
 
@@ -101,7 +101,7 @@ public final class ${A} extends SymmetricArray<${A}> {
         @Nullable ${R}[] known = remotes;
         if (pe >= 0 && pe < known.length) {
             ${R} remote = known[pe];
-            if (remote != null && allocation.isLive()) {
+            if (remote != null && remote.isLive()) {
                 return remote;
             }
         }
@@ -230,6 +230,9 @@ public final class ${A} extends SymmetricArray<${A}> {
             remotes = known;
         }
         ${R} remote = new ${R}(this, pe, 0);
+        if (whole) {
+            allocation.watch(remote);
+        }
         known[pe] = remote;
         return remote;
     }

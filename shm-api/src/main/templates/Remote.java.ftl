@@ -56,12 +56,12 @@ public final class ${R} extends Remote {
 
     /** {@return a {@link GlobalPointer} to an element} Titanium has these; C does not. */
     public long pointer(long index) {
-        return GlobalPointer.of(pe, checkIndex("pointer", index) << SHIFT);
+        return GlobalPointer.of(pe, checkElement("pointer", index) << SHIFT);
     }
 
     /** {@return an element} The load is never torn or hoisted out of a loop. C: {@code shmem_g}. */
     public ${t} get(long index) {
-        long offset = checkIndex("get", index) << SHIFT;
+        long offset = checkElement("get", index) << SHIFT;
 <@told "Operation.GET" "BYTES">
         ${t} value = ${K}.get(offset);
 </@told>
@@ -70,7 +70,7 @@ public final class ${R} extends Remote {
 
     /** Sets an element. The store is never torn or dropped. C: {@code shmem_p}. */
     public void put(long index, ${t} value) {
-        long offset = checkIndex("put", index) << SHIFT;
+        long offset = checkElement("put", index) << SHIFT;
 <@told "Operation.PUT" "BYTES">
         ${K}.put(offset, value);
 </@told>
@@ -141,7 +141,7 @@ public final class ${R} extends Remote {
          "parameters": ", StoreCounter counter", "arguments": ", counter",
          "check": "counter.checkLive(CALL)", "tell": "counter.add(pe, bytes)"}] as way>
 <#assign quoted = "\"${way.call}\"">
-<#list [{"what": "one value", "parameters": "${t} value", "offset": "checkIndex(${quoted}, index) << SHIFT", "bytes": "BYTES", "copy": "${K}.put(offset, value)"},
+<#list [{"what": "one value", "parameters": "${t} value", "offset": "checkElement(${quoted}, index) << SHIFT", "bytes": "BYTES", "copy": "${K}.put(offset, value)"},
         {"what": "a part of a Java array", "parameters": "${t}[] buffer, int from, int count", "offset": "checkTransfer(${quoted}, index, buffer, from, count)", "bytes": "count * BYTES", "copy": "${K}.write(buffer, from, offset, count)"},
         {"what": "a part of a symmetric array", "parameters": "${A} buffer, long from, long count", "offset": "checkTransfer(${quoted}, index, buffer, from, count)", "bytes": "count * BYTES", "copy": "Memory.copy((buffer.first + from) << SHIFT, offset, bytes)"}] as source>
 
@@ -191,7 +191,7 @@ public final class ${R} extends Remote {
      * @return the element's value before the call
      */
     public ${t} ${call}(long index${atomic.parameters}) {
-        long offset = checkIndex("${call}", index) << SHIFT;
+        long offset = checkElement("${call}", index) << SHIFT;
 <@told operation "BYTES">
         ${t} old = ${K}.${atomic.kernel}(offset${atomic.arguments});
 </@told>
@@ -200,7 +200,7 @@ public final class ${R} extends Remote {
 
     /** As {@link #${call}}, with the result in {@code fetch[fetchIndex]}. ${routine(atomic, "_nbi")}. */
     public void ${call}Nbi(long index${atomic.parameters}, ${t}[] fetch, int fetchIndex) {
-        checkIndex("${call}Nbi", index);
+        checkElement("${call}Nbi", index);
         Checks.range("${call}Nbi", "fetch", fetchIndex, 1, fetch.length);
         fetch[fetchIndex] = ${call}(index${atomic.parameters?has_content?then(atomic.arguments, "")});
     }
@@ -209,7 +209,7 @@ public final class ${R} extends Remote {
 
     /** ${atomic.does} atomically. ${routine(atomic)}. */
     public void atomic${atomic.name}(long index${atomic.parameters}) {
-        long offset = checkIndex("atomic${atomic.name}", index) << SHIFT;
+        long offset = checkElement("atomic${atomic.name}", index) << SHIFT;
 <@told "Operation.ATOMIC_${atomic.name?upper_case}" "BYTES">
         ${K}.${atomic.kernel}(offset${atomic.arguments});
 </@told>

@@ -1,5 +1,7 @@
 package org.jshmem;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.jshmem.heap.Heap;
 
 /** A block of the symmetric heap, and whether it may still be used. All handles on the block share one. */
@@ -14,6 +16,7 @@ final class Allocation {
      */
     long liveMask = -1;
 
+    private final List<Remote> watched = new ArrayList<>();
     private String fate = "freed";
 
     Allocation(Session session, Heap.Block block) {
@@ -31,10 +34,21 @@ final class Allocation {
         }
     }
 
+    /** Tells a copy when this allocation dies. Not for a slice's, which would be kept until then. */
+    synchronized void watch(Remote remote) {
+        if (isLive()) {
+            watched.add(remote);
+            remote.watchedLength = remote.length;
+        }
+    }
+
     /** Ends its use. The fate completes "it has been ...". */
-    void kill(String fate) {
+    synchronized void kill(String fate) {
         this.fate = fate;
         liveMask = 0;
+        for (Remote remote : watched) {
+            remote.watchedLength = 0;
+        }
     }
 
     IllegalStateException dead(String call) {

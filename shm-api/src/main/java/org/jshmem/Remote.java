@@ -13,6 +13,12 @@ abstract sealed class Remote extends Span
         permits RemoteBytes, RemoteShorts, RemoteInts, RemoteLongs, RemoteFloats, RemoteDoubles {
     final int pe;
 
+    /**
+     * The length while the allocation watches this copy, and otherwise 0. It spares a scalar operation the look at the
+     * allocation. A thread that sees 0 too early only takes the longer way.
+     */
+    long watchedLength;
+
     Remote(SymmetricArray<?> array, int pe, long from) {
         super(array.allocation, array.element, array.offsetOn(pe) + (from << array.element.shift), array.length - from);
         this.pe = pe;
@@ -21,6 +27,15 @@ abstract sealed class Remote extends Span
     @Override
     public String toString() {
         return element + "[" + length + "] on PE " + pe;
+    }
+
+    /** As {@link #checkIndex}. */
+    final long checkElement(String call, long index) {
+        return Long.compareUnsigned(index, watchedLength) < 0 ? first + index : checkIndex(call, index);
+    }
+
+    final boolean isLive() {
+        return watchedLength != 0 || allocation.isLive();
     }
 
     /** Copies to or from this PE's copy of a symmetric array. */
