@@ -1,6 +1,7 @@
 package org.jshmem.bench;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,6 +36,13 @@ final class Conditions {
     @Option(names = "--busy", description = "Measure beside an unrelated process that never sleeps.")
     boolean busy;
 
+    @Option(
+            names = "--profile",
+            paramLabel = "DIR",
+            description = "Measure under shmemrun's profiler, into DIR/METRIC.")
+    @Nullable
+    Path profile;
+
     @Option(names = "-J", paramLabel = "OPTION", description = "A JVM option for the PEs, as in -J-Xmx1g.")
     List<String> jvmOptions = new ArrayList<>();
 
@@ -59,6 +67,7 @@ final class Conditions {
         facts.put("bound", bound());
         facts.put("mixed", mixed);
         facts.put("busy", busy);
+        facts.put("profiled", profile != null);
         facts.put("jvmOptions", String.join(" ", jvmOptions));
         return facts;
     }

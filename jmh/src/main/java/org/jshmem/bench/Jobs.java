@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jshmem.launcher.Job;
+import org.jshmem.launcher.JobBuilder;
 import org.jshmem.launcher.LaunchException;
 import org.jshmem.launcher.Program;
 
@@ -56,14 +57,17 @@ final class Jobs {
         BenchPe.Task task = new BenchPe.Task(brief, mixed, conditions.pes, largest, metrics);
         List<Result> results = new ArrayList<>();
         Lines lines = new Lines(results);
-        try (Job job = Job.builder(Program.mainClass(CLASS_PATH, BenchPe.class.getName()))
+        JobBuilder builder = Job.builder(Program.mainClass(CLASS_PATH, BenchPe.class.getName()))
                 .pes(onThreads ? 1 : conditions.pes)
                 .bindToCores(conditions.bound() && !onThreads)
                 .jvmOptions(conditions.jvmOptions.toArray(String[]::new))
                 .arguments(task.toArguments().toArray(String[]::new))
                 .output(lines)
-                .error(lines)
-                .start()) {
+                .error(lines);
+        if (conditions.profile != null) {
+            builder.profile(conditions.profile.resolve(metrics.getFirst().id()));
+        }
+        try (Job job = builder.start()) {
             requireSuccess(metrics, job.waitFor().status());
         } catch (LaunchException e) {
             throw new IOException(e.getMessage(), e);
@@ -80,6 +84,9 @@ final class Jobs {
         List<String> command = new ArrayList<>(shmemrun());
         command.addAll(List.of("-n", Integer.toString(conditions.pes)));
         conditions.jvmOptions.forEach(option -> command.add("-J" + option));
+        if (conditions.profile != null) {
+            command.add("--profile=" + conditions.profile.resolve(Metric.HELLO.id()));
+        }
         command.addAll(List.of("-cp", CLASS_PATH, Hello.class.getName()));
         if (!brief) {
             timeWholeJob(command);

@@ -53,6 +53,15 @@ class ShmembenchTest {
     }
 
     @Test
+    void aProfiledRunLeavesAProfileForEachJob() {
+        Run run = shmembench("--brief", "--profile", folder.toString(), "get8", "hello");
+
+        assertThat(run.out()).as(run.err()).contains("# profiled: true");
+        assertThat(folder.resolve("get8/profile.json")).content().contains("\"GET\"");
+        assertThat(folder.resolve("hello/profile.html")).isNotEmptyFile();
+    }
+
+    @Test
     void aJobThatFailsFailsTheCommandAndSaysWhy() {
         Run run = shmembench("--brief", "-J-XX:+NoSuchOption", "get8");
 
