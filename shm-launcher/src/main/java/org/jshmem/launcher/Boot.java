@@ -128,6 +128,7 @@ final class Boot {
 
     private static boolean isPlumbing(String className) {
         return className.startsWith("org.jshmem.launcher.")
+                || className.startsWith("java.lang.invoke.")
                 || className.startsWith("java.lang.reflect.")
                 || className.startsWith("jdk.internal.");
     }

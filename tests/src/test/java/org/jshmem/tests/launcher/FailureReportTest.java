@@ -110,7 +110,7 @@ class FailureReportTest {
     void aFullJavaHeapIsReported() {
         Outcome outcome = job("-n 1 -J-Xmx16m", Hoarder.class).run().assertStatus(1);
 
-        assertThat(outcome.err()).contains("PE 0", "OutOfMemoryError");
+        assertThat(outcome.err()).contains("PE 0", "OutOfMemoryError").doesNotContain("java.lang.invoke");
     }
 
     static final class Hoarder {
