@@ -188,7 +188,7 @@ final class Allocations {
             }
             world.finish();
         } catch (OutOfSymmetricMemoryException e) {
-            heap.abandon(block, inPlace ? kept : 0);
+            heap.abandon(block, inPlace ? Math.max(1, kept) : 0); // An empty block has a place too.
             world.finish();
             throw e;
         }

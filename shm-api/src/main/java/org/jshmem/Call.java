@@ -6,6 +6,8 @@ import java.util.List;
 enum Call {
     /** A later meeting within a call on which all have agreed. */
     CONTINUE("the end of a collective", Operation.SYNC, Detail.NONE),
+    /** Left in the place of a call that threw, so that a late member does not carry it out alone. */
+    ABANDONED("a call given up in a deadlock", Operation.SYNC, Detail.NONE),
     BARRIER("barrier", Operation.BARRIER, Detail.NONE),
     SYNC("sync", Operation.SYNC, Detail.NONE),
     ALL_STORE_SYNC("allStoreSync", Operation.ALL_STORE_SYNC, Detail.NONE, "counter at heap offset"),

@@ -231,6 +231,7 @@ final class Crew {
             return meeting.meet(fingerprint, label(call));
         } catch (Deadlock proof) {
             ruin = "a deadlock";
+            meeting.announce(Fingerprint.of(Call.ABANDONED));
             throw DeadlockException.of(proof);
         }
     }

@@ -46,6 +46,10 @@ public final class GlobalLock {
         boolean told = Hooks.before(Operation.LOCK, Hooks.NO_PE, 0);
         try {
             tickets.lock();
+            if (!allocation.isLive()) {
+                tickets.unlock(); // Another thread closed the library meanwhile, so this one could never unlock.
+                throw allocation.dead("lock");
+            }
             holder = Thread.currentThread();
         } catch (Deadlock proof) {
             throw DeadlockException.of(proof);

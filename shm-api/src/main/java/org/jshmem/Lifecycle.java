@@ -8,6 +8,7 @@ import org.jshmem.heap.Attachment;
 import org.jshmem.heap.Heap;
 import org.jshmem.heap.HeapException;
 import org.jshmem.heap.JobControl;
+import org.jshmem.heap.PeBlock;
 import org.jshmem.heap.Sizes;
 import org.jshmem.heap.Syscalls;
 import org.jshmem.heap.Variable;
@@ -65,11 +66,11 @@ final class Lifecycle {
     }
 
     static void globalExit(int status) {
-        System.out.flush();
-        System.err.flush();
         // A status is 8 bits, and a failure must not turn into a success.
         int code = status != 0 && (status & 0xff) == 0 ? 1 : status & 0xff;
-        attach().control().requestGlobalExit(code);
+        attach().control().requestGlobalExit(code); // First, because a stream that nobody reads blocks its flush.
+        System.out.flush();
+        System.err.flush();
         Runtime.getRuntime().exit(code);
     }
 
@@ -85,6 +86,7 @@ final class Lifecycle {
             Session started = new Session(epoch, heap, slots);
             started.storeCounter.reset();
             startUp.meet(0, "init");
+            job.control().pe(Self.PE).blame(PeBlock.NOBODY); // It has got over any earlier deadlock.
             return started;
         } catch (Deadlock proof) {
             job.control().pe(Self.PE).advanceEpoch();

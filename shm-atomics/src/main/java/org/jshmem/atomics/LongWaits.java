@@ -85,7 +85,7 @@ final class LongWaits {
             return false; // The launcher has the cause, and is about to end this PE.
         }
         if (entry.verdict != null) {
-            STATUS.blame(PeBlock.NOBODY);
+            STATUS.blame(PeBlock.ANYBODY);
             throw new Deadlock(entry.verdict);
         }
         if (gone != PeBlock.NOBODY) {

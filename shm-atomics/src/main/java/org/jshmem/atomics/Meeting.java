@@ -85,8 +85,7 @@ public final class Meeting extends Wait {
      */
     public boolean meet(int call, String label) {
         round++;
-        header = (long) round << Integer.SIZE | Integer.toUnsignedLong(call);
-        LONG.setRelease(ALL, ownSlot + TeamSlot.arrivalOffset(round), header);
+        announce(call);
         seen = 0;
         agreed = true;
         if (!isOver()) {
@@ -96,6 +95,12 @@ public final class Meeting extends Wait {
         VarHandle.fullFence(); // Here rather than at the arrival, so that the store and the loads travel together.
         Bell.ring(bell);
         return agreed;
+    }
+
+    /** Shows this call for the present round. After a {@link #meet} that threw, it replaces that one's. */
+    public void announce(int call) {
+        header = (long) round << Integer.SIZE | Integer.toUnsignedLong(call);
+        LONG.setRelease(ALL, ownSlot + TeamSlot.arrivalOffset(round), header);
     }
 
     @Override

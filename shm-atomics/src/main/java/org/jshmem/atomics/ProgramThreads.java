@@ -35,6 +35,6 @@ final class ProgramThreads {
     }
 
     private static boolean isInert(String name) {
-        return JVM_THREADS.contains(name) || name.startsWith("JFR ") || name.startsWith("jshmem-");
+        return JVM_THREADS.contains(name) || name.startsWith("JFR ");
     }
 }

@@ -16,6 +16,8 @@ import org.jshmem.heap.PeBlock;
  *    8 | serving |  the ticket that holds the lock }
  *  128 +---------+
  *      | held    |  in each PE's copy: 1 + the last ticket with which it held the lock
+ *  192 +---------+
+ *      | queued  |  in each PE's copy: 1 + each ticket with which it has waited, at that ticket modulo 8
  *  256 +---------+
  * </pre>
  *
@@ -27,6 +29,7 @@ public final class TicketLock {
     private static final long NEXT_OFFSET = 0;
     private static final long SERVING_OFFSET = 8;
     private static final long HELD_OFFSET = 128;
+    private static final long QUEUED_OFFSET = 192;
 
     /** Enough for those behind in the queue to get the same verdict. */
     private static final int WITHDRAWAL_MILLIS = 250;
@@ -96,6 +99,7 @@ public final class TicketLock {
         Turn turn = TURNS.get();
         turn.lock = this;
         turn.ticket = ticket;
+        LONG.setOpaque(ALL, queued(Self.PE, ticket), ticket + 1); // As for held.
         try {
             turn.await(Wait.FOREVER);
         } catch (RuntimeException e) {
@@ -113,6 +117,8 @@ public final class TicketLock {
                 break;
             }
             if ((long) LONG.compareAndExchange(ALL, next, ticket + 1, ticket) == ticket + 1) {
+                // The ticket will be handed out again, perhaps already to another thread of this PE.
+                boolean _ = LONG.compareAndSet(ALL, queued(Self.PE, ticket), ticket + 1, 0L);
                 break;
             }
             LockSupport.parkNanos(1_000_000);
@@ -122,9 +128,16 @@ public final class TicketLock {
         }
     }
 
+    private long queued(int pe, long ticket) {
+        return Self.offsetOf(pe, place) + QUEUED_OFFSET + (ticket & 7) * Long.BYTES;
+    }
+
+    /** A PE that exited while it waited with a ticket holds the lock once that ticket is served. */
     private int holderOf(long ticket) {
         for (int pe = 0; pe < Self.PES; pe++) {
-            if ((long) LONG.getVolatile(ALL, Self.offsetOf(pe, place) + HELD_OFFSET) == ticket + 1) {
+            if ((long) LONG.getVolatile(ALL, Self.offsetOf(pe, place) + HELD_OFFSET) == ticket + 1
+                    || (Self.JOB.pe(pe).hasExited()
+                            && (long) LONG.getVolatile(ALL, queued(pe, ticket)) == ticket + 1)) {
                 return pe;
             }
         }

@@ -14,7 +14,7 @@ import java.lang.foreign.MemorySegment;
  *     32 | stuck         |  odd while it has nothing but untimed waits; never repeats
  *     40 | beat          |  goes up when every waiting thread has looked again
  *     48 | condemned     |  the value of stuck for which a deadlock was proved; written by the prover
- *     56 | blames        |  1 + the PE whose leaving ended its last wait, or 0
+ *     56 | blames        |  1 + the PE whose leaving ended its last wait; 0 for none, -1 for any
  *    128 +---------------+
  *        | bell      int |  where its threads sleep in waitUntil and await
  *    256 +---------------+
@@ -30,6 +30,9 @@ public final class PeBlock {
     public static final long BELL_OFFSET = 128;
     public static final long STORE_COUNTER_OFFSET = 256;
     public static final int NOBODY = -1;
+
+    /** Blamed for a wait that any PE could have ended. */
+    public static final int ANYBODY = -2;
 
     private static final long EPOCH_OFFSET = 0;
     private static final long EXITED_OFFSET = 8;
@@ -124,7 +127,7 @@ public final class PeBlock {
         words.set(CONDEMNED_OFFSET, stuck);
     }
 
-    /** The PE whose leaving gave this one its last {@code DeadlockException}, or {@link #NOBODY}. */
+    /** The PE whose leaving gave this one its last {@code DeadlockException}, {@link #ANYBODY} or {@link #NOBODY}. */
     public int blames() {
         return (int) words.get(BLAMES_OFFSET) - 1;
     }

@@ -4,7 +4,7 @@ package org.jshmem.launcher;
  * A PE that failed by itself, and not by the launcher's signal.
  *
  * @param text its stack trace, or why it could not start; empty if there is only the status
- * @param blames the PE whose leaving ended its last wait, or a negative number
+ * @param blames the PE whose leaving ended its last wait, as {@code PeBlock.blames} gives it
  */
 record Failure(int pe, int status, String text, int blames) {
     boolean threw() {

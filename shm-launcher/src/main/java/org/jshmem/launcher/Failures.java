@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jshmem.atomics.WaitReport;
+import org.jshmem.heap.PeBlock;
 
 /** The failures of a job, in the order seen: which came first, and a report in which the rest do not bury it. */
 final class Failures {
@@ -70,6 +71,9 @@ final class Failures {
     }
 
     private boolean followsAnother(Failure failure) {
+        if (failure.blames() == PeBlock.ANYBODY) {
+            return all.stream().anyMatch(other -> other.blames() == PeBlock.NOBODY);
+        }
         return failure.blames() >= 0 && failure.blames() != failure.pe() && failed.get(failure.blames());
     }
 

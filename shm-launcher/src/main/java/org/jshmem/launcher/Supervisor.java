@@ -125,7 +125,7 @@ final class Supervisor {
             }
         }
         noticeCancellation(); // Ctrl-C reaches the PEs too, and their exits are then no failures.
-        if (!failures.isEmpty() && !failedFirst && stop == null) {
+        if (!failures.isEmpty() && !failedFirst && (stop == null || yieldsToFailure(stop))) {
             failedFirst = true;
             failedAt = System.nanoTime();
             control.markEnding();
@@ -134,6 +134,11 @@ final class Supervisor {
         if (requested.isPresent()) {
             stop(requested.getAsInt(), TIME_TO_CLOSE);
         }
+    }
+
+    /** A death is noticed late, so until the PEs are signalled any failure overrules {@code globalExit(0)}. */
+    private static boolean yieldsToFailure(Stop stop) {
+        return stop.status() == 0 && !hasPassed(stop.pause(), stop.at());
     }
 
     private void noticeFailureOf(Pe pe) {
@@ -150,7 +155,7 @@ final class Supervisor {
         } else if (status != 0) {
             if (!pe.wasSignalled()
                     && !cancelled.getAsBoolean()
-                    && control.globalExit().isEmpty()) {
+                    && control.globalExit().orElse(0) == 0) {
                 failures.add(new Failure(pe.number, status, "", pe.block.blames()));
             }
         } else if (exited) {
@@ -231,6 +236,9 @@ final class Supervisor {
     }
 
     private void drain() throws InterruptedException {
+        if (stop != null && stop.status() == 0) {
+            stop = null; // It has done its work, and must not hide a timeout that cuts the output short.
+        }
         for (Pe pe : pes) {
             while (!pe.isDrained() && !isOutOfPatience()) {
                 noticeStops();

@@ -3,8 +3,10 @@ package org.jshmem.tests.conformance;
 import static org.jshmem.tests.conformance.Refusals.refused;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.util.Arrays;
 import java.util.List;
 import org.jshmem.Cmp;
+import org.jshmem.CollectiveMismatchException;
 import org.jshmem.DeadlockException;
 import org.jshmem.GlobalLock;
 import org.jshmem.IntArray;
@@ -50,5 +52,20 @@ abstract class DeadlockChapter {
                 () -> flags.watch(Cmp.NE, 0).waitAny());
         refused(DeadlockException.class, waits.get(shmem.myPe() % 3), "waitUntil", "17", "4321");
         assertEquals(shmem.nPes(), shmem.world().reduce(Op.SUM, 1L));
+    }
+
+    @ShmemTest(pes = 2)
+    void aLateMemberDoesNotCarryOutACollectiveThatWasGivenUp(Shmem shmem) {
+        Team team = Pes.reversed(shmem);
+        IntArray values = shmem.allocInts(1000);
+        values.fill(1);
+        Executable sum = () -> team.reduce(Op.SUM, values);
+        refused(DeadlockException.class, shmem.myPe() == 0 ? sum : () -> values.waitUntil(0, Cmp.EQ, 0), "reduce");
+        shmem.barrierAll();
+        if (shmem.myPe() == 1) {
+            refused(CollectiveMismatchException.class, sum, "given up");
+        }
+        shmem.barrierAll();
+        assertEquals(1000, Arrays.stream(values.toArray()).sum());
     }
 }

@@ -10,6 +10,7 @@ import org.jshmem.Shmem;
 import org.jshmem.tests.support.Outcome;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** An exception ends the job, and the report has the first one once. */
@@ -44,9 +45,9 @@ class FailureReportTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {700, 3500})
-    void aPeThatClosesAndFailsLaterIsStillTheFirst(int millis) {
-        Outcome outcome = job("-n 3", SlowToFail.class, millis).run().assertStatus(5);
+    @CsvSource({"700, barrier", "3500, barrier", "1500, await"})
+    void aPeThatClosesAndFailsLaterIsStillTheFirst(int millis, String wait) {
+        Outcome outcome = job("-n 3", SlowToFail.class, millis, wait).run().assertStatus(5);
 
         assertThat(outcome.err()).contains("shmemrun: PE 1 exited with status 5");
     }
@@ -54,12 +55,33 @@ class FailureReportTest {
     static final class SlowToFail {
         void main(String[] args) throws InterruptedException {
             try (Shmem shmem = Shmem.init()) {
-                if (shmem.myPe() != 1) {
+                if (shmem.myPe() != 1 && args[1].equals("barrier")) {
                     shmem.barrierAll();
+                } else if (shmem.myPe() != 1) {
+                    shmem.storeCounter().await(1);
                 }
             }
             Thread.sleep(Integer.parseInt(args[0]));
             System.exit(5);
+        }
+    }
+
+    @Test
+    void aGlobalExitWithZeroDoesNotHideAnEarlierDeath() {
+        Outcome outcome = job("-n 2", CoverUp.class).run().assertStatus(3);
+
+        assertThat(outcome.err()).contains("PE 1 exited with status 3");
+    }
+
+    static final class CoverUp {
+        void main() {
+            Shmem shmem = Shmem.init();
+            long other = shmem.world().broadcast(ProcessHandle.current().pid(), 1);
+            if (shmem.myPe() == 1) {
+                Runtime.getRuntime().halt(3);
+            }
+            Programs.await(() -> ProcessHandle.of(other).isEmpty());
+            shmem.globalExit(0);
         }
     }
 

@@ -104,6 +104,35 @@ class HangTest {
     }
 
     @Test
+    void aPeThatExitedInALocksQueueIsNamedThoughOtherThreadsLive() {
+        Outcome outcome = endsPromptly(job("-n 2", LostTicket.class), 2).assertStatus(1);
+
+        assertThat(outcome.err()).contains("PE 0 threw org.jshmem.DeadlockException", "PE 1 has exited");
+    }
+
+    static final class LostTicket {
+        void main() {
+            Shmem shmem = Shmem.init();
+            GlobalLock lock = shmem.allocLock();
+            if (shmem.myPe() == 0) {
+                Thread.ofPlatform().daemon().start(Programs::sleepForEver);
+                lock.lock();
+            }
+            long other = shmem.world().broadcast(ProcessHandle.current().pid(), 1);
+            Programs.ready(shmem);
+            if (shmem.myPe() == 1) {
+                // A virtual thread parks, which shows that it has joined the queue.
+                Thread waiter = Thread.startVirtualThread(lock::lock);
+                Programs.await(() -> waiter.getState() == Thread.State.TIMED_WAITING);
+            } else {
+                Programs.await(() -> ProcessHandle.of(other).isEmpty());
+                lock.unlock();
+                lock.lock();
+            }
+        }
+    }
+
+    @Test
     void aWaitThatNobodyIsLeftToEndIsADeadlock() {
         Outcome outcome = endsPromptly(job("-n 2", LoneWaiter.class, 0), 2).assertStatus(1);
 
@@ -129,7 +158,7 @@ class HangTest {
             Programs.ready(shmem);
             if (shmem.myPe() == 0) {
                 if (delay.isPositive()) {
-                    Thread.ofPlatform().start(() -> {
+                    Thread.ofPlatform().name("jshmem-worker").start(() -> {
                         LockSupport.parkNanos(delay.toNanos());
                         words.on(0).put(5, 42);
                     });

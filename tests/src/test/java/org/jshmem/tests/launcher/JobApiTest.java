@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import org.jshmem.Shmem;
 import org.jshmem.launcher.Job;
 import org.jshmem.launcher.JobBuilder;
 import org.jshmem.launcher.JobResult;
@@ -23,6 +24,8 @@ import org.jshmem.launcher.Program;
 import org.jshmem.tests.support.Effort;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class JobApiTest {
     private final ByteArrayOutputStream output = new ByteArrayOutputStream();
@@ -74,6 +77,29 @@ class JobApiTest {
 
     @Test
     void aSinkThatBlocksDoesNotKeepATimeoutFromEndingTheJob() throws InterruptedException {
+        assertThat(statusWithBlockedSink(builder(Programs.Straggler.class).timeout(Duration.ofSeconds(1))))
+                .isEqualTo(124);
+    }
+
+    /** A success whose output is cut short is none. */
+    @ParameterizedTest
+    @CsvSource({"0, 124", "7, 7"})
+    void aGlobalExitGetsPastABlockedSink(String requested, int status) throws InterruptedException {
+        JobBuilder builder = builder(Flood.class).pes(1).arguments(requested).timeout(Duration.ofSeconds(5));
+
+        assertThat(statusWithBlockedSink(builder)).isEqualTo(status);
+    }
+
+    static final class Flood {
+        void main(String[] args) throws InterruptedException {
+            Shmem shmem = Shmem.init();
+            Thread.ofPlatform().daemon().start(() -> System.out.println("x\n".repeat(1 << 21)));
+            Thread.sleep(300);
+            shmem.globalExit(Integer.parseInt(args[0]));
+        }
+    }
+
+    private static int statusWithBlockedSink(JobBuilder builder) throws InterruptedException {
         CountDownLatch released = new CountDownLatch(1);
         OutputStream stuck = new OutputStream() {
             @Override
@@ -90,12 +116,8 @@ class JobApiTest {
                 write(0);
             }
         };
-        try (Job job = builder(Programs.Straggler.class)
-                .output(stuck)
-                .error(stuck)
-                .timeout(Duration.ofSeconds(1))
-                .start()) {
-            assertThat(job.waitFor().status()).isEqualTo(124);
+        try (Job job = builder.output(stuck).error(stuck).start()) {
+            return job.waitFor().status();
         } finally {
             released.countDown();
         }

@@ -1,6 +1,7 @@
 package org.jshmem.tests.launcher;
 
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jshmem.Shmem;
 
 /** The programs that several tests run, and what their own programs share. */
@@ -17,6 +18,12 @@ final class Programs {
     static void sleepForEver() {
         while (true) {
             LockSupport.park();
+        }
+    }
+
+    static void await(BooleanSupplier condition) {
+        while (!condition.getAsBoolean()) {
+            LockSupport.parkNanos(200_000);
         }
     }
 
