@@ -21,7 +21,7 @@ public final class ${A} extends SymmetricArray<${A}> {
 <#if type.atomic>
 
     /** As many cache misses as are worth having under way before their atomics run. */
-    private static final int BATCH = 64;
+    private static final int BATCH = 256;
 </#if>
 
     /** Filled on first use, so that a slice costs little. A race makes a twin, which is as good. */
