@@ -6,6 +6,7 @@ import static org.jshmem.tests.launcher.Jobs.endsPromptly;
 import static org.jshmem.tests.launcher.Jobs.job;
 
 import java.util.concurrent.Executors;
+import org.jshmem.DeadlockException;
 import org.jshmem.Shmem;
 import org.jshmem.tests.support.Outcome;
 import org.junit.jupiter.api.Test;
@@ -63,6 +64,34 @@ class FailureReportTest {
             }
             Thread.sleep(Integer.parseInt(args[0]));
             System.exit(5);
+        }
+    }
+
+    @Test
+    void aDeadlockThatAPeGotOverDoesNotMakeItAFollower() {
+        Outcome outcome = job("-n 2", SecondTry.class).run().assertStatus(5);
+
+        assertThat(outcome.err()).startsWith("shmemrun: PE 0 exited with status 5");
+    }
+
+    static final class SecondTry {
+        void main() throws InterruptedException {
+            try (Shmem shmem = Shmem.init()) {
+                if (shmem.myPe() == 0) {
+                    shmem.barrierAll();
+                }
+            } catch (DeadlockException e) {
+                System.out.println("PE 1 left the first session");
+            }
+            Shmem shmem = Shmem.init();
+            long first = shmem.world().broadcast(ProcessHandle.current().pid(), 0);
+            if (shmem.myPe() == 0) {
+                System.exit(5);
+            }
+            shmem.close();
+            Programs.await(() -> ProcessHandle.of(first).isEmpty());
+            Thread.sleep(300);
+            System.exit(7);
         }
     }
 

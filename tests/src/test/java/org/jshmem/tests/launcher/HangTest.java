@@ -7,6 +7,8 @@ import static org.jshmem.tests.launcher.Jobs.job;
 import static org.jshmem.tests.launcher.Jobs.pidOf;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import org.jshmem.Cmp;
@@ -20,6 +22,7 @@ import org.jshmem.tests.support.Effort;
 import org.jshmem.tests.support.Outcome;
 import org.jshmem.tests.support.Running;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -129,6 +132,43 @@ class HangTest {
                 lock.unlock();
                 lock.lock();
             }
+        }
+    }
+
+    @Test
+    void aThreadWhoseTurnComesAfterCloseThrowsAndPassesTheLockOn(@TempDir Path folder) {
+        Outcome outcome = job("-n 2 --timeout 30", LateTurn.class, folder.resolve("closed"))
+                .run();
+
+        assertThat(outcome.assertHealthy().lines()).containsExactlyInAnyOrder("refused", "locked again");
+    }
+
+    static final class LateTurn {
+        void main(String[] args) throws IOException, InterruptedException {
+            Path closed = Path.of(args[0]);
+            Shmem shmem = Shmem.init();
+            GlobalLock lock = shmem.allocLock();
+            if (shmem.myPe() == 0) {
+                lock.lock();
+                shmem.barrierAll();
+                Programs.await(() -> Files.exists(closed));
+                lock.unlock();
+                Programs.await(lock::tryLock);
+                System.out.println("locked again");
+                return;
+            }
+            shmem.barrierAll();
+            Thread waiter = Thread.startVirtualThread(() -> {
+                try {
+                    lock.lock();
+                } catch (IllegalStateException e) {
+                    System.out.println("refused");
+                }
+            });
+            Programs.await(() -> waiter.getState() == Thread.State.TIMED_WAITING);
+            shmem.close();
+            Files.createFile(closed);
+            waiter.join();
         }
     }
 
