@@ -37,7 +37,7 @@ public final class ${A} extends SymmetricArray<${A}> {
     }
 
     ${A}(Allocation allocation, long length) {
-        this(allocation, Self.offsetOf(Self.PE, allocation.block.place()), length, true);
+        this(allocation, Self.offsetOf(Self.PE, allocation.block.displacement()), length, true);
     }
 
     @Override

@@ -4,7 +4,7 @@
 
 import java.util.List;
 import org.jshmem.atomics.Self;
-import org.jshmem.heap.Version;
+import org.jshmem.heap.job.Version;
 
 /**
  * A PE's handle on its job. All methods are thread-safe.

@@ -8,4 +8,12 @@ module org.jshmem.heap {
             org.jshmem.atomics,
             org.jshmem,
             org.jshmem.launcher;
+    exports org.jshmem.heap.job to
+            org.jshmem.atomics,
+            org.jshmem,
+            org.jshmem.launcher;
+    exports org.jshmem.heap.linux to
+            org.jshmem.atomics,
+            org.jshmem,
+            org.jshmem.launcher;
 }

@@ -8,10 +8,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jshmem.atomics.Self;
 import org.jshmem.atomics.TicketLock;
 import org.jshmem.heap.Heap;
-import org.jshmem.heap.HeapException;
-import org.jshmem.heap.JobLayout;
 import org.jshmem.heap.Memory;
-import org.jshmem.heap.Sizes;
+import org.jshmem.heap.job.HeapException;
+import org.jshmem.heap.job.JobLayout;
+import org.jshmem.heap.job.Sizes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -113,7 +113,8 @@ final class Allocations {
         world.enter(Call.ALLOC_COUNTER, Hooks.NO_PE, COUNTER_BYTES);
         try {
             Allocation allocation = grow(Fingerprint.of(Call.ALLOC_COUNTER), COUNTER_BYTES, COUNTER_BYTES, false, null);
-            return new StoreCounter(session, allocation, Self.offsetOf(0, allocation.block.place()), Self.HEAP_STRIDE);
+            return new StoreCounter(
+                    session, allocation, Self.offsetOf(0, allocation.block.displacement()), Self.HEAP_STRIDE);
         } finally {
             world.leave();
         }
@@ -138,7 +139,11 @@ final class Allocations {
             session.checkOpen("free");
             throw new IllegalStateException("free: the built-in counter cannot be freed, only an allocated one");
         }
-        free(COUNTER_BYTES, allocation.block.place(), () -> counter.checkLive("free"), () -> release(allocation));
+        free(
+                COUNTER_BYTES,
+                allocation.block.displacement(),
+                () -> counter.checkLive("free"),
+                () -> release(allocation));
     }
 
     /** Ends the use of every allocation on this PE. The memory stays, for the other PEs. */
@@ -175,7 +180,7 @@ final class Allocations {
             throw world.refuse(fingerprint, noRoom(world.describeNext(fingerprint), bytes, e));
         }
         world.meet(fingerprint);
-        boolean inPlace = old != null && old.block.place() == block.place();
+        boolean inPlace = old != null && old.block.displacement() == block.displacement();
         long kept = old == null ? 0 : Math.min(old.block.bytes(), bytes);
         try {
             try {
@@ -184,7 +189,10 @@ final class Allocations {
                 throw world.refuseToFinish(noRoom(world.describe(world.me), bytes, e));
             }
             if (old != null && !inPlace) {
-                Memory.copy(Self.offsetOf(Self.PE, old.block.place()), Self.offsetOf(Self.PE, block.place()), kept);
+                Memory.copy(
+                        Self.offsetOf(Self.PE, old.block.displacement()),
+                        Self.offsetOf(Self.PE, block.displacement()),
+                        kept);
             }
             world.finish();
         } catch (OutOfSymmetricMemoryException e) {

@@ -8,7 +8,7 @@ import org.jshmem.atomics.Meeting;
 import org.jshmem.atomics.Self;
 import org.jshmem.atomics.TeamSlot;
 import org.jshmem.heap.Memory;
-import org.jshmem.heap.SharedText;
+import org.jshmem.heap.job.SharedText;
 import org.jspecify.annotations.Nullable;
 
 /**

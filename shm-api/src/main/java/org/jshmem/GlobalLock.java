@@ -28,7 +28,7 @@ public final class GlobalLock {
     GlobalLock(Allocation allocation, int index, AtomicInteger siblings) {
         this.allocation = allocation;
         this.siblings = siblings;
-        place = allocation.block.place() + index * TicketLock.BYTES;
+        place = allocation.block.displacement() + index * TicketLock.BYTES;
         tickets = new TicketLock(place, index % Self.PES);
     }
 

@@ -1,7 +1,7 @@
 package org.jshmem;
 
 import org.jshmem.atomics.Self;
-import org.jshmem.heap.JobLayout;
+import org.jshmem.heap.job.JobLayout;
 
 /**
  * A PE and a place in its heap, in one {@code long} that means the same on every PE. Get one from {@link

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
-import org.jshmem.heap.JobFile;
+import org.jshmem.heap.job.JobFile;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the listeners. The listener is a constant, so the JIT inlines one and removes the hook if there is none. */

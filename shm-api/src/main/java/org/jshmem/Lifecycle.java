@@ -6,12 +6,12 @@ import org.jshmem.atomics.Meeting;
 import org.jshmem.atomics.Self;
 import org.jshmem.heap.Attachment;
 import org.jshmem.heap.Heap;
-import org.jshmem.heap.HeapException;
-import org.jshmem.heap.JobControl;
-import org.jshmem.heap.PeBlock;
-import org.jshmem.heap.Sizes;
-import org.jshmem.heap.Syscalls;
-import org.jshmem.heap.Variable;
+import org.jshmem.heap.job.EnvironmentVariable;
+import org.jshmem.heap.job.HeapException;
+import org.jshmem.heap.job.JobControl;
+import org.jshmem.heap.job.PeBlock;
+import org.jshmem.heap.job.Sizes;
+import org.jshmem.heap.linux.Syscalls;
 import org.jspecify.annotations.Nullable;
 
 /** This PE's way into the job and out of it: counts the open handles, and starts a session for the first. */
@@ -103,11 +103,11 @@ final class Lifecycle {
     }
 
     private static void announce(Attachment job) {
-        if (Variable.VERSION.in(System.getenv()).isPresent()) {
+        if (EnvironmentVariable.VERSION.in(System.getenv()).isPresent()) {
             System.err.println(Shmem.name() + ", OpenSHMEM " + Shmem.majorVersion() + "." + Shmem.minorVersion());
         }
-        if (Variable.INFO.in(System.getenv()).isPresent()) {
-            for (Variable variable : Variable.values()) {
+        if (EnvironmentVariable.INFO.in(System.getenv()).isPresent()) {
+            for (EnvironmentVariable variable : EnvironmentVariable.values()) {
                 System.err.println("SHMEM_" + variable + ": " + variable.meaning() + " (now "
                         + variable.in(System.getenv())
                                 .map(value -> "'" + value + "'")

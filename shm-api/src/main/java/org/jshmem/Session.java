@@ -2,8 +2,8 @@ package org.jshmem;
 
 import org.jshmem.atomics.Self;
 import org.jshmem.heap.Heap;
-import org.jshmem.heap.JobLayout;
-import org.jshmem.heap.PeBlock;
+import org.jshmem.heap.job.JobLayout;
+import org.jshmem.heap.job.PeBlock;
 
 /** Everything that lives from the outermost {@code init} to the last {@code close}. */
 final class Session {

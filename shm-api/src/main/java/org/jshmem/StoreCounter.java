@@ -74,7 +74,7 @@ public final class StoreCounter {
             } catch (RuntimeException e) {
                 throw world.refuse(e);
             }
-            world.setArgument(0, allocation == null ? -1 : allocation.block.place());
+            world.setArgument(0, allocation == null ? -1 : allocation.block.displacement());
             world.meet();
             reset();
             world.finish(); // Or the reset could wipe a fast PE's next store.

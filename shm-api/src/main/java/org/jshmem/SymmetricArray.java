@@ -153,7 +153,8 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A>> extends
         long size = 1L << other.shift;
         if (offset() % size != 0 || bytes() % size != 0) {
             throw new IllegalArgumentException(call + ": these " + bytes() + " bytes start at byte "
-                    + (place() - allocation.block.place()) + " of their allocation, but both numbers must be multiples"
+                    + (place() - allocation.block.displacement())
+                    + " of their allocation, but both numbers must be multiples"
                     + " of " + size + " to be aligned for " + other);
         }
         return bytes() >> other.shift;

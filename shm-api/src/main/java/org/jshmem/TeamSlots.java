@@ -7,8 +7,8 @@ import java.util.Deque;
 import org.jshmem.atomics.Self;
 import org.jshmem.atomics.TeamSlot;
 import org.jshmem.heap.Attachment;
-import org.jshmem.heap.JobFile;
-import org.jshmem.heap.JobLayout;
+import org.jshmem.heap.job.JobFile;
+import org.jshmem.heap.job.JobLayout;
 
 /**
  * This PE's team slots. They are not on the symmetric heap, because only a parent's members split. A destroyed team's

@@ -7,9 +7,9 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
-import org.jshmem.heap.JobLayout;
-import org.jshmem.heap.PeBlock;
-import org.jshmem.heap.Syscalls;
+import org.jshmem.heap.job.JobLayout;
+import org.jshmem.heap.job.PeBlock;
+import org.jshmem.heap.linux.Syscalls;
 
 /** A futex word on which threads of any PE sleep. It is odd while one may be asleep, and only ever goes up. */
 public final class Bell {

@@ -1,8 +1,8 @@
 package org.jshmem.atomics;
 
 import java.util.Arrays;
-import org.jshmem.heap.JobControl;
-import org.jshmem.heap.PeBlock;
+import org.jshmem.heap.job.JobControl;
+import org.jshmem.heap.job.PeBlock;
 
 /** Proves, over several calls, that every PE has left or waits for something that no other will do. */
 final class DeadlockProof {

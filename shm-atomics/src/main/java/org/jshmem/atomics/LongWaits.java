@@ -7,7 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
-import org.jshmem.heap.PeBlock;
+import org.jshmem.heap.job.PeBlock;
 import org.jspecify.annotations.Nullable;
 
 /**

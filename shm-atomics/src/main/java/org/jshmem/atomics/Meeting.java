@@ -5,7 +5,7 @@ import static org.jshmem.heap.Memory.ALL;
 
 import java.lang.invoke.VarHandle;
 import java.util.BitSet;
-import org.jshmem.heap.PeBlock;
+import org.jshmem.heap.job.PeBlock;
 
 /**
  * A team's barrier, at which each member leaves a message for all the others. What any member wrote before {@link

@@ -1,8 +1,8 @@
 package org.jshmem.atomics;
 
 import org.jshmem.heap.Attachment;
-import org.jshmem.heap.JobControl;
-import org.jshmem.heap.PeBlock;
+import org.jshmem.heap.job.JobControl;
+import org.jshmem.heap.job.PeBlock;
 
 /** This PE's place in its job, as constants for the JIT. Touch this class only after {@link Attachment#get}. */
 public final class Self {
@@ -14,7 +14,7 @@ public final class Self {
     /** The bytes from a place in one PE's heap to the same place in the next one's. */
     public static final long HEAP_STRIDE = JOB.layout().heapStride();
 
-    public static final long FIRST_HEAP_OFFSET = JOB.layout().heapOffset(0);
+    public static final long FIRST_HEAP_OFFSET = JOB.layout().heapStart(0);
 
     static final PeBlock STATUS = JOB.pe(PE);
     static final boolean CROWDED = JOB.settings().crowded();

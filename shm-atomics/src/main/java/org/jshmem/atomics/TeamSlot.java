@@ -3,8 +3,8 @@ package org.jshmem.atomics;
 import static org.jshmem.atomics.Words.LONG;
 import static org.jshmem.heap.Memory.ALL;
 
-import org.jshmem.heap.JobLayout;
 import org.jshmem.heap.Memory;
+import org.jshmem.heap.job.JobLayout;
 
 /**
  * Where one member's words for one team lie. Only that member writes them, the bell aside.

@@ -4,8 +4,8 @@ import static org.jshmem.atomics.Words.LONG;
 import static org.jshmem.heap.Memory.ALL;
 
 import java.util.concurrent.locks.LockSupport;
-import org.jshmem.heap.JobLayout;
-import org.jshmem.heap.PeBlock;
+import org.jshmem.heap.job.JobLayout;
+import org.jshmem.heap.job.PeBlock;
 
 /**
  * A first-come-first-served lock for all threads of all PEs, in a zeroed block of the symmetric heap.

@@ -1,7 +1,7 @@
 package org.jshmem.atomics;
 
 import java.util.concurrent.locks.LockSupport;
-import org.jshmem.heap.PeBlock;
+import org.jshmem.heap.job.PeBlock;
 
 /**
  * A condition on shared memory, and the one way to wait for any of them: spin, yield, then sleep on a {@link Bell}.

@@ -6,8 +6,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
-import org.jshmem.heap.JobControl;
-import org.jshmem.heap.PeBlock;
+import org.jshmem.heap.job.JobControl;
+import org.jshmem.heap.job.PeBlock;
 
 /** Who waits where, and for what: the text of a deadlock, of the launcher's warning and of a timeout. */
 @SuppressWarnings("exports") // Every reader of this module reads the heap's too.

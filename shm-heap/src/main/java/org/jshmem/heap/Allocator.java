@@ -3,10 +3,11 @@ package org.jshmem.heap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.jshmem.heap.job.Sizes;
 
 /**
- * Hands out the places of one heap, by best fit. Its books are private to the PE: every PE makes the same calls in the
- * same order, and so gets the same places. A <i>place</i> counts bytes from the start of a heap.
+ * Hands out the displacements of one heap, by best fit. Its books are private to the PE: every PE makes the same calls in the
+ * same order, and so gets the same displacements. A <i>displacement</i> counts bytes from the start of a heap.
  */
 final class Allocator {
     static final long NO_ROOM = -1;
@@ -14,7 +15,7 @@ final class Allocator {
     /** Every block is a whole number of cache lines, so that two allocations never share one. */
     static final long GRAIN = 64;
 
-    /** The places from {@code start} up to {@code end}. */
+    /** The displacements from {@code start} up to {@code end}. */
     record Range(long start, long end) implements Comparable<Range> {
         @Override
         public int compareTo(Range other) {
@@ -33,19 +34,19 @@ final class Allocator {
         add(0, capacity);
     }
 
-    /** The bytes that a block takes. An empty one takes some too, so that it has a place of its own. */
+    /** The bytes that a block takes. An empty one takes some too, so that it has a displacement of its own. */
     static long footprint(long bytes) {
         return Math.max(GRAIN, Sizes.alignUp(bytes, GRAIN));
     }
 
-    /** Returns the place that such a block would get, or {@link #NO_ROOM}. Changes nothing. */
+    /** Returns the displacement that such a block would get, or {@link #NO_ROOM}. Changes nothing. */
     long find(long footprint, long alignment) {
         Range roomy = freeBySize.ceiling(new Range(0, footprint + Math.max(alignment, GRAIN) - GRAIN));
         int tries = 0;
         for (Range gap : freeBySize.tailSet(new Range(0, footprint))) {
-            long place = Sizes.alignUp(gap.start, alignment);
-            if (place + footprint <= gap.end) {
-                return place;
+            long displacement = Sizes.alignUp(gap.start, alignment);
+            if (displacement + footprint <= gap.end) {
+                return displacement;
             }
             if (++tries >= TIGHT_FITS && roomy != null) {
                 return Sizes.alignUp(roomy.start, alignment);
@@ -62,7 +63,7 @@ final class Allocator {
     void take(long start, long end) {
         Map.Entry<Long, Range> entry = freeByStart.floorEntry(start);
         if (entry == null || entry.getValue().end < end) {
-            throw new IllegalStateException("places " + start + " to " + end + " are not free");
+            throw new IllegalStateException("displacements " + start + " to " + end + " are not free");
         }
         Range gap = entry.getValue();
         remove(gap);

@@ -3,10 +3,21 @@ package org.jshmem.heap;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
+import org.jshmem.heap.job.AddressSpace;
+import org.jshmem.heap.job.EnvironmentVariable;
+import org.jshmem.heap.job.HeapException;
+import org.jshmem.heap.job.JobControl;
+import org.jshmem.heap.job.JobFile;
+import org.jshmem.heap.job.JobLayout;
+import org.jshmem.heap.job.JobSettings;
+import org.jshmem.heap.job.Log;
+import org.jshmem.heap.linux.Machine;
+import org.jshmem.heap.linux.NamelessFile;
+import org.jshmem.heap.linux.Syscalls;
 import org.jspecify.annotations.Nullable;
 
 /**
- * This process's place in a job: the launcher's, or else one of its own. It lasts as long as the JVM.
+ * This process's membership of a job: the launcher's, or else one of its own. It lasts as long as the JVM.
  *
  * @param pe this PE's number
  * @param pages the mapping of the job's file
@@ -47,8 +58,8 @@ public record Attachment(int pe, Pages pages, JobControl control) {
         JobSettings settings = new JobSettings(
                 1,
                 runtime.availableProcessors(),
-                Variable.heapCap(System.getenv()),
-                Variable.DEBUG.in(System.getenv()).isPresent());
+                EnvironmentVariable.heapCap(System.getenv()),
+                EnvironmentVariable.DEBUG.in(System.getenv()).isPresent());
         AddressSpace space = AddressSpace.plan(1, runtime.maxMemory(), Machine.current());
         JobLayout layout = new JobLayout(1, space.heapStride());
         String folder = JobFile.folderWithoutMemfd();

@@ -1,6 +1,8 @@
 package org.jshmem.heap;
 
 import java.io.File;
+import org.jshmem.heap.job.Sizes;
+import org.jshmem.heap.linux.Machine;
 
 /**
  * How much more memory the whole job can take now, by the tightest limit.

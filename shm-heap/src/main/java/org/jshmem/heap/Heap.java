@@ -3,9 +3,15 @@ package org.jshmem.heap;
 import static org.jshmem.heap.Pages.HUGE_PAGE_BYTES;
 
 import java.util.BitSet;
+import org.jshmem.heap.job.HeapException;
+import org.jshmem.heap.job.JobSettings;
+import org.jshmem.heap.job.PeBlock;
+import org.jshmem.heap.job.Sizes;
+import org.jshmem.heap.linux.Machine;
+import org.jshmem.heap.linux.Syscalls;
 
 /**
- * One PE's symmetric heap: which places are taken, and which pages are backed. A <i>place</i> counts bytes from the
+ * One PE's symmetric heap: which displacements are taken, and which pages are backed. A <i>displacement</i> counts bytes from the
  * start of the heap.
  *
  * <p>Growing takes three steps, so that the PEs can agree between them and fail together: {@link #plan} changes
@@ -18,13 +24,13 @@ public final class Heap {
     /**
      * A block of the heap.
      *
-     * @param place where it starts
+     * @param displacement where it starts
      * @param bytes its size
      * @param charged whether it counts against the cap; the library's own blocks do not
      */
-    public record Block(long place, long bytes, boolean charged) {
+    public record Block(long displacement, long bytes, boolean charged) {
         long end() {
-            return place + Allocator.footprint(bytes);
+            return displacement + Allocator.footprint(bytes);
         }
 
         long charge() {
@@ -45,7 +51,7 @@ public final class Heap {
         this.job = job;
         settings = job.control().settings();
         status = job.control().pe(job.pe());
-        offset = job.control().layout().heapOffset(job.pe());
+        offset = job.control().layout().heapStart(job.pe());
         capacity = job.control().layout().heapStride();
         allocator = new Allocator(capacity);
     }
@@ -62,23 +68,23 @@ public final class Heap {
     }
 
     /**
-     * Chooses the place of a new block.
+     * Chooses the displacement of a new block.
      *
      * @throws HeapException naming the limit that is in the way
      */
     public synchronized Block plan(long bytes, long alignment, boolean charged) {
         requireUnderCap(charged ? bytes : 0, 0);
-        return requireMemory(new Block(findPlace(bytes, alignment), bytes, charged));
+        return requireMemory(new Block(findDisplacement(bytes, alignment), bytes, charged));
     }
 
-    /** As {@link #plan}, for a block's successor. That has the same place if it can. */
+    /** As {@link #plan}, for a block's successor. That has the same displacement if it can. */
     public synchronized Block planResize(Block old, long bytes) {
         requireUnderCap(bytes, old.bytes);
-        Block inPlace = new Block(old.place, bytes, true);
+        Block inPlace = new Block(old.displacement, bytes, true);
         if (bytes <= capacity && (inPlace.end() <= old.end() || allocator.isFree(old.end(), inPlace.end()))) {
             return requireMemory(inPlace);
         }
-        return requireMemory(new Block(findPlace(bytes, Allocator.GRAIN), bytes, true));
+        return requireMemory(new Block(findDisplacement(bytes, Allocator.GRAIN), bytes, true));
     }
 
     /**
@@ -87,30 +93,33 @@ public final class Heap {
      * @throws HeapException if the memory has gone since the plan was made
      */
     public synchronized void back(Block block, long keptBytes) {
-        long end = block.place + block.bytes;
-        for (long place = block.place + keptBytes; place < end; ) {
-            int page = pageOf(place);
+        long end = block.displacement + block.bytes;
+        for (long displacement = block.displacement + keptBytes; displacement < end; ) {
+            int page = pageOf(displacement);
             boolean isBacked = backed.get(page);
             int next = isBacked ? backed.nextClearBit(page) : backed.nextSetBit(page);
             int endPage = Math.min(next < 0 ? Integer.MAX_VALUE : next, pageOf(end - 1) + 1);
             long stop = Math.min(end, endPage * HUGE_PAGE_BYTES);
             if (isBacked) {
-                job.pages().memory().asSlice(offset + place, stop - place).fill((byte) 0);
+                job.pages()
+                        .memory()
+                        .asSlice(offset + displacement, stop - displacement)
+                        .fill((byte) 0);
             } else {
                 backPages(page, endPage);
             }
-            place = stop;
+            displacement = stop;
         }
     }
 
     public synchronized void commit(Block block) {
-        allocator.take(block.place, block.end());
+        allocator.take(block.displacement, block.end());
         charge(block.charge());
     }
 
     /** Replaces a block by its planned successor. */
     public synchronized void commitResize(Block old, Block block) {
-        if (block.place != old.place) {
+        if (block.displacement != old.displacement) {
             commit(block);
             free(old);
             return;
@@ -125,7 +134,7 @@ public final class Heap {
 
     /** Gives back what {@link #back} got for a plan that is not carried out. */
     public synchronized void abandon(Block block, long keptBytes) {
-        long start = keptBytes == 0 ? block.place : block.place + Allocator.footprint(keptBytes);
+        long start = keptBytes == 0 ? block.displacement : block.displacement + Allocator.footprint(keptBytes);
         if (start < block.end() && allocator.isFree(start, block.end())) {
             allocator.take(start, block.end());
             trim(allocator.give(start, block.end()), 0);
@@ -134,7 +143,7 @@ public final class Heap {
 
     public synchronized void free(Block block) {
         charge(-block.charge());
-        trim(allocator.give(block.place, block.end()), RELEASE_BYTES);
+        trim(allocator.give(block.displacement, block.end()), RELEASE_BYTES);
     }
 
     /** Frees every block. */
@@ -151,10 +160,11 @@ public final class Heap {
         }
     }
 
-    private long findPlace(long bytes, long alignment) {
-        long place = bytes > capacity ? Allocator.NO_ROOM : allocator.find(Allocator.footprint(bytes), alignment);
-        if (place != Allocator.NO_ROOM) {
-            return place;
+    private long findDisplacement(long bytes, long alignment) {
+        long displacement =
+                bytes > capacity ? Allocator.NO_ROOM : allocator.find(Allocator.footprint(bytes), alignment);
+        if (displacement != Allocator.NO_ROOM) {
+            return displacement;
         }
         String reason = job.control().strideReason();
         if (!reason.contains("ulimit")) {
@@ -167,8 +177,8 @@ public final class Heap {
 
     private Block requireMemory(Block block) {
         if (block.bytes > 0) {
-            int first = pageOf(block.place);
-            int end = pageOf(block.place + block.bytes - 1) + 1;
+            int first = pageOf(block.displacement);
+            int end = pageOf(block.displacement + block.bytes - 1) + 1;
             int missing = end - first - backed.get(first, end).cardinality();
             if (missing > 0) {
                 requireHeadroom(missing * HUGE_PAGE_BYTES);
@@ -225,7 +235,7 @@ public final class Heap {
         status.setHeapUsed(used);
     }
 
-    private static int pageOf(long place) {
-        return (int) (place / HUGE_PAGE_BYTES);
+    private static int pageOf(long displacement) {
+        return (int) (displacement / HUGE_PAGE_BYTES);
     }
 }

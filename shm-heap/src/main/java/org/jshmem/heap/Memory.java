@@ -3,6 +3,7 @@ package org.jshmem.heap;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.MemorySegment;
+import org.jshmem.heap.linux.Syscalls;
 
 /** This PE's mapping of the job's file, and copies within it. Touch this class only after {@link Attachment#get}. */
 public final class Memory {

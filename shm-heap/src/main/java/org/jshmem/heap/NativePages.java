@@ -4,6 +4,10 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import org.jshmem.heap.job.HeapException;
+import org.jshmem.heap.job.JobLayout;
+import org.jshmem.heap.job.Sizes;
+import org.jshmem.heap.linux.Syscalls;
 
 /** Pages managed by system calls: huge where the kernel allows, and given back when they are free. */
 final class NativePages implements Pages {

@@ -1,6 +1,8 @@
 package org.jshmem.heap;
 
 import java.lang.foreign.MemorySegment;
+import org.jshmem.heap.job.JobLayout;
+import org.jshmem.heap.job.Sizes;
 
 /**
  * A mapping of the job's file, and the means to put memory behind its holes. Touching a hole that the file system

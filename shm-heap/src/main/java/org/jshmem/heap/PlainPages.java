@@ -6,6 +6,9 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.Path;
+import org.jshmem.heap.job.JobFile;
+import org.jshmem.heap.job.JobLayout;
+import org.jshmem.heap.job.Sizes;
 
 /**
  * Pages for a job of one PE in a JVM without native access. They are backed by writing to the file, are never huge,

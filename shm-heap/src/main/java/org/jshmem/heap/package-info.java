@@ -1,4 +1,4 @@
-/** The job's file. Internal to JShmem: an {@code offset} is a count of bytes from the start of that file. */
+/** Mapping, allocating and backing the symmetric heaps. Internal to JShmem. */
 @NullMarked
 package org.jshmem.heap;
 

@@ -32,17 +32,18 @@ class AllocatorTest {
             } else {
                 long footprint = Allocator.footprint(random.nextInt(1 << random.nextInt(15)));
                 long alignment = 1L << random.nextInt(14);
-                long place = allocator.find(footprint, alignment);
-                assertThat(place != Allocator.NO_ROOM).isEqualTo(hasRoom(taken, footprint, alignment));
-                if (place == Allocator.NO_ROOM) {
+                long displacement = allocator.find(footprint, alignment);
+                assertThat(displacement != Allocator.NO_ROOM).isEqualTo(hasRoom(taken, footprint, alignment));
+                if (displacement == Allocator.NO_ROOM) {
                     refused++;
                     continue;
                 }
-                assertThat(place % Math.max(GRAIN, alignment)).isZero();
-                assertThat(endOfGap(taken, grain(place))).isGreaterThanOrEqualTo(grain(place + footprint));
-                allocator.take(place, place + footprint);
-                taken.set(grain(place), grain(place + footprint));
-                blocks.add(new Allocator.Range(place, place + footprint));
+                assertThat(displacement % Math.max(GRAIN, alignment)).isZero();
+                assertThat(endOfGap(taken, grain(displacement)))
+                        .isGreaterThanOrEqualTo(grain(displacement + footprint));
+                allocator.take(displacement, displacement + footprint);
+                taken.set(grain(displacement), grain(displacement + footprint));
+                blocks.add(new Allocator.Range(displacement, displacement + footprint));
             }
         }
         blocks.forEach(block -> allocator.give(block.start(), block.end()));
@@ -65,7 +66,7 @@ class AllocatorTest {
         return next < 0 ? GRAINS : next;
     }
 
-    private static int grain(long place) {
-        return (int) (place / GRAIN);
+    private static int grain(long displacement) {
+        return (int) (displacement / GRAIN);
     }
 }

@@ -2,7 +2,7 @@ package org.jshmem.heap;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.jshmem.heap.Sizes.MIB;
+import static org.jshmem.heap.job.Sizes.MIB;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -38,7 +38,9 @@ class HeapTest {
             }
             Heap.Block block =
                     old == null ? heap.plan(bytes, 1L << random.nextInt(25), true) : heap.planResize(old.block, bytes);
-            long kept = old != null && old.block.place() == block.place() ? Math.min(bytes, old.block.bytes()) : 0;
+            long kept = old != null && old.block.displacement() == block.displacement()
+                    ? Math.min(bytes, old.block.bytes())
+                    : 0;
             heap.back(block, kept);
             assertAll((byte) 0, block, kept, bytes);
             if (old == null) {
@@ -67,6 +69,6 @@ class HeapTest {
     }
 
     private MemorySegment segment(Heap.Block block) {
-        return job.pages().memory().asSlice(job.control().layout().heapOffset(0) + block.place(), block.bytes());
+        return job.pages().memory().asSlice(job.control().layout().heapStart(0) + block.displacement(), block.bytes());
     }
 }

@@ -2,12 +2,16 @@ package org.jshmem.heap;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
-import static org.jshmem.heap.Sizes.GIB;
-import static org.jshmem.heap.Sizes.MIB;
+import static org.jshmem.heap.job.Sizes.GIB;
+import static org.jshmem.heap.job.Sizes.MIB;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.jshmem.heap.job.AddressSpace;
+import org.jshmem.heap.job.HeapException;
+import org.jshmem.heap.job.JobLayout;
+import org.jshmem.heap.linux.Machine;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

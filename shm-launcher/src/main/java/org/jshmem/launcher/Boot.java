@@ -11,10 +11,10 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Set;
 import org.jshmem.heap.Attachment;
-import org.jshmem.heap.HeapException;
-import org.jshmem.heap.JobFile;
-import org.jshmem.heap.PeBlock;
-import org.jshmem.heap.Syscalls;
+import org.jshmem.heap.job.HeapException;
+import org.jshmem.heap.job.JobFile;
+import org.jshmem.heap.job.PeBlock;
+import org.jshmem.heap.linux.Syscalls;
 
 /**
  * The main class of every PE. It ties the process to the launcher, runs the program's {@code main} on the main thread,

@@ -6,7 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jshmem.atomics.WaitReport;
-import org.jshmem.heap.PeBlock;
+import org.jshmem.heap.job.PeBlock;
 
 /** The failures of a job, in the order seen: which came first, and a report in which the rest do not bury it. */
 final class Failures {

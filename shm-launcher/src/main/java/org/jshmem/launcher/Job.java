@@ -8,7 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import org.jshmem.heap.HeapException;
+import org.jshmem.heap.job.HeapException;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jshmem.heap.JobLayout;
+import org.jshmem.heap.job.JobLayout;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -7,12 +7,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import org.jshmem.atomics.WaitReport;
-import org.jshmem.heap.HeapException;
-import org.jshmem.heap.JobControl;
-import org.jshmem.heap.JobFile;
-import org.jshmem.heap.NamelessFile;
-import org.jshmem.heap.PeBlock;
-import org.jshmem.heap.Sizes;
+import org.jshmem.heap.job.HeapException;
+import org.jshmem.heap.job.JobControl;
+import org.jshmem.heap.job.JobFile;
+import org.jshmem.heap.job.PeBlock;
+import org.jshmem.heap.job.Sizes;
+import org.jshmem.heap.linux.NamelessFile;
 
 /** {@code --status}: reads another launcher's control blocks, through a mapping that cannot write. */
 final class JobStatus {

@@ -4,9 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.StringTokenizer;
-import org.jshmem.heap.JobSettings;
-import org.jshmem.heap.Machine;
-import org.jshmem.heap.Sizes;
+import org.jshmem.heap.job.JobSettings;
+import org.jshmem.heap.job.Sizes;
+import org.jshmem.heap.linux.Machine;
 
 /** What the user has asked of the PEs' JVMs, in any way, and the share of the machine that they get otherwise. */
 final class JvmOptions {

@@ -11,13 +11,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
-import org.jshmem.heap.HeapException;
-import org.jshmem.heap.JobControl;
-import org.jshmem.heap.JobFile;
-import org.jshmem.heap.JobSettings;
-import org.jshmem.heap.Log;
-import org.jshmem.heap.Sizes;
-import org.jshmem.heap.Variable;
+import org.jshmem.heap.job.EnvironmentVariable;
+import org.jshmem.heap.job.HeapException;
+import org.jshmem.heap.job.JobControl;
+import org.jshmem.heap.job.JobFile;
+import org.jshmem.heap.job.JobSettings;
+import org.jshmem.heap.job.Log;
+import org.jshmem.heap.job.Sizes;
 import org.jshmem.launcher.profile.Profiling;
 import org.jspecify.annotations.Nullable;
 
@@ -113,8 +113,10 @@ final class Launch implements AutoCloseable {
             return new JobSettings(
                     options.pes,
                     Runtime.getRuntime().availableProcessors(), // It heeds the affinity and the cgroup's quota.
-                    options.heapBytes == JobBuilder.UNSET ? Variable.heapCap(environment) : options.heapBytes,
-                    options.verbose || Variable.DEBUG.in(environment).isPresent());
+                    options.heapBytes == JobBuilder.UNSET
+                            ? EnvironmentVariable.heapCap(environment)
+                            : options.heapBytes,
+                    options.verbose || EnvironmentVariable.DEBUG.in(environment).isPresent());
         } catch (HeapException e) {
             throw LaunchException.usage(String.valueOf(e.getMessage()));
         }

@@ -8,7 +8,7 @@ import java.util.Set;
 import net.openhft.chronicle.core.util.Histogram;
 import org.jshmem.Shmem;
 import org.jshmem.atomics.WaitReport;
-import org.jshmem.heap.JobFile;
+import org.jshmem.heap.job.JobFile;
 import org.slf4j.Logger;
 
 /** Where this JVM found the library, be it in jars or in folders of classes. The PEs use the same copy. */

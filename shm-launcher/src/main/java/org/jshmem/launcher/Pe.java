@@ -3,7 +3,7 @@ package org.jshmem.launcher;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.jshmem.heap.PeBlock;
+import org.jshmem.heap.job.PeBlock;
 
 /** One PE's process, as its job's thread sees it. */
 final class Pe {

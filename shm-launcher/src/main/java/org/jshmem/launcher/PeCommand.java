@@ -5,7 +5,7 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.jshmem.heap.JobFile;
+import org.jshmem.heap.job.JobFile;
 
 /** The command line of each PE. */
 final class PeCommand {

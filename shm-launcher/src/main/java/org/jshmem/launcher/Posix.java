@@ -7,7 +7,7 @@ import jnr.ffi.LastError;
 import jnr.ffi.LibraryLoader;
 import jnr.ffi.annotations.In;
 import jnr.ffi.types.size_t;
-import org.jshmem.heap.NamelessFile;
+import org.jshmem.heap.linux.NamelessFile;
 import org.jspecify.annotations.Nullable;
 
 /** The launcher's calls to the C library. Loading JNR-FFI is slow, so a job that needs none of them never does. */

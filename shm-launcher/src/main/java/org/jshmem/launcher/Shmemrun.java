@@ -7,7 +7,7 @@ import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.jshmem.heap.Version;
+import org.jshmem.heap.job.Version;
 
 /** The {@code shmemrun} command. Its start script chooses the JDK and this JVM's options. */
 final class Shmemrun {

@@ -6,11 +6,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.jshmem.heap.JobFile;
-import org.jshmem.heap.JobSettings;
-import org.jshmem.heap.Machine;
-import org.jshmem.heap.NamelessFile;
-import org.jshmem.heap.Sizes;
+import org.jshmem.heap.job.JobFile;
+import org.jshmem.heap.job.JobSettings;
+import org.jshmem.heap.job.Sizes;
+import org.jshmem.heap.linux.Machine;
+import org.jshmem.heap.linux.NamelessFile;
 import org.jspecify.annotations.Nullable;
 
 /**

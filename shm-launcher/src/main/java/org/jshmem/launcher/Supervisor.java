@@ -10,7 +10,7 @@ import java.util.OptionalInt;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jshmem.atomics.WaitReport;
-import org.jshmem.heap.JobControl;
+import org.jshmem.heap.job.JobControl;
 import org.jspecify.annotations.Nullable;
 
 /** Watches a job's PEs until all are gone, ends them when there is a reason to, and gives the verdict. */

@@ -21,10 +21,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ModulesTest {
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', textBlock = """
-            shm-heap     | org.jshmem.heap org.slf4j
-            shm-atomics  | org.jshmem.atomics org.jshmem.heap
-            shm-api      | org.jshmem org.jshmem.atomics org.jshmem.heap
-            shm-launcher | org.jshmem.launcher.. org.jshmem org.jshmem.atomics org.jshmem.heap jnr.. com.kenai.. \
+            shm-heap     | org.jshmem.heap.. org.slf4j
+            shm-atomics  | org.jshmem.atomics org.jshmem.heap..
+            shm-api      | org.jshmem org.jshmem.atomics org.jshmem.heap..
+            shm-launcher | org.jshmem.launcher.. org.jshmem org.jshmem.atomics org.jshmem.heap.. jnr.. com.kenai.. \
                            net.openhft.. picocli com.google.gson.. org.slf4j
             examples     | org.jshmem
             jmh          | org.jshmem.bench.. org.jshmem.launcher org.jshmem org.openjdk.jmh.. net.openhft.. picocli \
@@ -55,7 +55,7 @@ class ModulesTest {
     @Test
     void noPublicSignatureShowsTheFile() {
         DescribedPredicate<JavaClass> internal =
-                JavaClass.Predicates.resideInAnyPackage("org.jshmem.heap", "org.jshmem.atomics");
+                JavaClass.Predicates.resideInAnyPackage("org.jshmem.heap..", "org.jshmem.atomics");
 
         noCodeUnits()
                 .that()

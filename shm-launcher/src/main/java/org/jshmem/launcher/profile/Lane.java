@@ -22,7 +22,7 @@ import java.util.HashMap;
 import java.util.Map;
 import net.openhft.chronicle.core.util.Histogram;
 import org.jshmem.Operation;
-import org.jshmem.heap.SharedText;
+import org.jshmem.heap.job.SharedText;
 
 /** The tallies of one thread at a time, which therefore need no atomics. */
 @SuppressWarnings("EnumOrdinal")

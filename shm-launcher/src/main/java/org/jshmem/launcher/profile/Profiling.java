@@ -14,9 +14,9 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import org.jshmem.atomics.CallSite;
-import org.jshmem.heap.JobControl;
-import org.jshmem.heap.JobFile;
-import org.jshmem.heap.Version;
+import org.jshmem.heap.job.JobControl;
+import org.jshmem.heap.job.JobFile;
+import org.jshmem.heap.job.Version;
 
 /** The launcher's side of one job's profile: it sets the PEs up, and writes the two files when they are gone. */
 public final class Profiling {

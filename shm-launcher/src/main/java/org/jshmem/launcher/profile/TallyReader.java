@@ -9,7 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jshmem.Operation;
-import org.jshmem.heap.SharedText;
+import org.jshmem.heap.job.SharedText;
 
 /** Reads the tallies of a job whose PEs are gone. It touches only what they have backed. */
 final class TallyReader {

@@ -11,7 +11,7 @@ import java.util.jar.Attributes;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.zip.ZipEntry;
-import org.jshmem.heap.Machine;
+import org.jshmem.heap.linux.Machine;
 import org.jshmem.tests.support.Command;
 import org.jshmem.tests.support.Outcome;
 import org.jshmem.tests.support.Running;

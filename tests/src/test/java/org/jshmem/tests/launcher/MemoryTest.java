@@ -15,7 +15,7 @@ import org.jshmem.LongArray;
 import org.jshmem.Op;
 import org.jshmem.OutOfSymmetricMemoryException;
 import org.jshmem.Shmem;
-import org.jshmem.heap.Machine;
+import org.jshmem.heap.linux.Machine;
 import org.jshmem.tests.support.Command;
 import org.jshmem.tests.support.Effort;
 import org.jshmem.tests.support.Outcome;

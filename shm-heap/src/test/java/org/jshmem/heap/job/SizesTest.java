@@ -1,4 +1,4 @@
-package org.jshmem.heap;
+package org.jshmem.heap.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -42,9 +42,10 @@ class SizesTest {
 
     @Test
     void theDeprecatedVariableCountsOnlyWhenTheCurrentOneIsUnset() {
-        assertThat(Variable.heapCap(Map.of())).isEqualTo(JobSettings.NO_CAP);
-        assertThat(Variable.heapCap(Map.of("SMA_SYMMETRIC_SIZE", "1k"))).isEqualTo(1024);
-        assertThat(Variable.heapCap(Map.of("SMA_SYMMETRIC_SIZE", "1k", "SHMEM_SYMMETRIC_SIZE", "2k")))
+        assertThat(EnvironmentVariable.heapCap(Map.of())).isEqualTo(JobSettings.NO_CAP);
+        assertThat(EnvironmentVariable.heapCap(Map.of("SMA_SYMMETRIC_SIZE", "1k")))
+                .isEqualTo(1024);
+        assertThat(EnvironmentVariable.heapCap(Map.of("SMA_SYMMETRIC_SIZE", "1k", "SHMEM_SYMMETRIC_SIZE", "2k")))
                 .isEqualTo(2048);
     }
 }

@@ -1,4 +1,4 @@
-package org.jshmem.heap;
+package org.jshmem.heap.job;
 
 import java.lang.foreign.MemorySegment;
 import java.util.OptionalInt;
@@ -51,7 +51,7 @@ public final class JobControl {
      *
      * @throws HeapException if it is no job's, or another layout's
      */
-    JobControl(MemorySegment memory) {
+    public JobControl(MemorySegment memory) {
         this.memory = memory;
         header = new ControlWords(memory);
         if (memory.byteSize() < JobLayout.HEADER_BYTES || header.get(MAGIC_OFFSET) != MAGIC) {
@@ -72,7 +72,8 @@ public final class JobControl {
         layout = new JobLayout(settings.pes(), header.get(STRIDE_OFFSET));
     }
 
-    static JobControl format(MemorySegment memory, JobSettings settings, AddressSpace space, String folder, long pid) {
+    public static JobControl format(
+            MemorySegment memory, JobSettings settings, AddressSpace space, String folder, long pid) {
         ControlWords header = new ControlWords(memory);
         header.set(LAYOUT_OFFSET, Version.LAYOUT);
         header.text(RELEASE_OFFSET, PES_OFFSET).write(Version.RELEASE);

@@ -1,4 +1,4 @@
-package org.jshmem.heap;
+package org.jshmem.heap.linux;
 
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;

@@ -1,4 +1,6 @@
-package org.jshmem.heap;
+package org.jshmem.heap.job;
+
+import org.jshmem.heap.linux.Machine;
 
 /**
  * How far apart the heaps lie. The file is sparse, so they can be generous, but {@code ulimit -v} and {@code ulimit -f}
@@ -7,14 +9,14 @@ package org.jshmem.heap;
  * @param heapStride the bytes from one PE's heap to the next
  * @param reason what set it, for the message of an allocation that does not fit
  */
-record AddressSpace(long heapStride, String reason) {
+public record AddressSpace(long heapStride, String reason) {
     /** Fits the address space of every 64-bit Linux in use, and the largest file of ext4. */
     private static final long LARGEST_FILE = 1L << 43;
 
     /** What a JVM maps beside its Java heap: class space, code cache, stacks and malloc arenas. */
     private static final long JVM_OVERHEAD = 2560 * Sizes.MIB;
 
-    static AddressSpace plan(int pes, long javaHeapBytes, Machine machine) {
+    public static AddressSpace plan(int pes, long javaHeapBytes, Machine machine) {
         // Twice the alignment: the mapping is cut out of a larger reservation.
         long fixed = new JobLayout(pes, 0).fileBytes() + 2 * JobLayout.MAX_ALIGNMENT;
         // Several times the memory, so that gaps between allocations never matter.

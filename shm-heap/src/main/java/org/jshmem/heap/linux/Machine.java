@@ -1,4 +1,4 @@
-package org.jshmem.heap;
+package org.jshmem.heap.linux;
 
 import java.io.File;
 import java.io.FileInputStream;
@@ -21,11 +21,11 @@ public final class Machine {
      * @param limit its limit in bytes
      * @param used the bytes that it holds and cannot drop
      */
-    record Cgroup(String path, long limit, long used) {}
+    public record Cgroup(String path, long limit, long used) {}
 
     private final File root;
 
-    Machine(File root) {
+    public Machine(File root) {
         this.root = root;
     }
 
@@ -42,11 +42,11 @@ public final class Machine {
         return total;
     }
 
-    long physicalBytes() {
+    public long physicalBytes() {
         return memoryInfo("MemTotal:");
     }
 
-    long availableBytes() {
+    public long availableBytes() {
         return memoryInfo("MemAvailable:");
     }
 
@@ -56,7 +56,7 @@ public final class Machine {
     }
 
     /** This process's cgroup and those above it, of version 1 or 2, as far as they have a limit. */
-    List<Cgroup> cgroups() {
+    public List<Cgroup> cgroups() {
         List<Cgroup> groups = new ArrayList<>();
         for (String line : read("proc/self/cgroup").split("\n", -1)) {
             String[] fields = line.split(":", 3);
@@ -95,7 +95,7 @@ public final class Machine {
     }
 
     private long memoryInfo(String key) {
-        return numberAfter(read("proc/meminfo"), key, 1L << 32) * Sizes.KIB;
+        return numberAfter(read("proc/meminfo"), key, 1L << 32) * 1024;
     }
 
     /** The number after the key that starts a line; the default if there is no such line, or a word such as "max". */

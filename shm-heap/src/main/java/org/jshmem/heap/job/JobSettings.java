@@ -1,4 +1,4 @@
-package org.jshmem.heap;
+package org.jshmem.heap.job;
 
 /**
  * What is decided for a job before its file is made.

@@ -1,4 +1,4 @@
-package org.jshmem.heap;
+package org.jshmem.heap.job;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;

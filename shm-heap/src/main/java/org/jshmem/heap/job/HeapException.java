@@ -1,4 +1,4 @@
-package org.jshmem.heap;
+package org.jshmem.heap.job;
 
 /** The job's file cannot be made, opened or grown. The message is fit for users: it has the cause and the cure. */
 public final class HeapException extends RuntimeException {

@@ -1,4 +1,4 @@
-package org.jshmem.heap;
+package org.jshmem.heap.job;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;

@@ -1,4 +1,4 @@
-package org.jshmem.heap;
+package org.jshmem.heap.linux;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -19,10 +19,10 @@ public final class Syscalls {
     public static final boolean AVAILABLE = (X86 || ARCHITECTURE.equals("aarch64"))
             && Syscalls.class.getModule().isNativeAccessEnabled();
 
-    static final int MADV_REMOVE = 9;
-    static final int MADV_DONTDUMP = 16;
-    static final int MADV_POPULATE_WRITE = 23;
-    static final int MADV_COLLAPSE = 25;
+    public static final int MADV_REMOVE = 9;
+    public static final int MADV_DONTDUMP = 16;
+    public static final int MADV_POPULATE_WRITE = 23;
+    public static final int MADV_COLLAPSE = 25;
 
     private static final long MMAP = X86 ? 9 : 222;
     private static final long MADVISE = X86 ? 28 : 233;
@@ -64,26 +64,27 @@ public final class Syscalls {
         call(FUTEX, address, FUTEX_WAKE, Integer.MAX_VALUE, 0, 0, 0);
     }
 
-    static long open(String path) {
+    public static long open(String path) {
         try (Arena arena = Arena.ofConfined()) {
             return call(OPENAT, AT_FDCWD, arena.allocateFrom(path).address(), O_RDWR_CLOEXEC, 0, 0, 0);
         }
     }
 
     /** Maps a file at a multiple of the alignment, by reserving more and mapping in place. */
-    static long mapAligned(long descriptor, long bytes, long alignment) {
+    public static long mapAligned(long descriptor, long bytes, long alignment) {
         long reserved = call(MMAP, 0, bytes + alignment, PROT_NONE, MAP_PRIVATE_ANONYMOUS_NORESERVE, -1, 0);
         if (reserved == -1) {
             return -1;
         }
-        return call(MMAP, Sizes.alignUp(reserved, alignment), bytes, PROT_READ_WRITE, MAP_SHARED_FIXED, descriptor, 0);
+        return call(
+                MMAP, (reserved + alignment - 1) & -alignment, bytes, PROT_READ_WRITE, MAP_SHARED_FIXED, descriptor, 0);
     }
 
-    static boolean madvise(long address, long bytes, int advice) {
+    public static boolean madvise(long address, long bytes, int advice) {
         return call(MADVISE, address, bytes, advice, 0, 0, 0) == 0;
     }
 
-    static boolean fallocate(long descriptor, long offset, long bytes) {
+    public static boolean fallocate(long descriptor, long offset, long bytes) {
         return call(FALLOCATE, descriptor, 0, offset, bytes, 0, 0) == 0;
     }
 

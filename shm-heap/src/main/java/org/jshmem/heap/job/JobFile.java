@@ -1,4 +1,4 @@
-package org.jshmem.heap;
+package org.jshmem.heap.job;
 
 import java.io.File;
 import java.io.IOException;
@@ -6,6 +6,7 @@ import java.io.RandomAccessFile;
 import java.lang.foreign.Arena;
 import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.Path;
+import org.jshmem.heap.linux.Machine;
 
 /** The job's file as a launcher sees it: it writes the header, and maps only the control blocks. */
 public final class JobFile {
@@ -71,12 +72,12 @@ public final class JobFile {
         return (roomy || !temporary.canWrite() ? shm : temporary).getPath();
     }
 
-    static long bytesBackedAtStart(JobLayout layout) {
+    public static long bytesBackedAtStart(JobLayout layout) {
         return layout.teamSlotOffset(0, PREDEFINED_TEAMS);
     }
 
     /** Backs pages without a system call of our own. A full file system gives an exception here, not SIGBUS later. */
-    static void writeZeroes(RandomAccessFile file, long offset, long bytes) throws IOException {
+    public static void writeZeroes(RandomAccessFile file, long offset, long bytes) throws IOException {
         byte[] zeroes = new byte[(int) Math.min(bytes, 64 * Sizes.KIB)];
         file.seek(offset);
         for (long left = bytes; left > 0; left -= zeroes.length) {

@@ -1,10 +1,10 @@
-package org.jshmem.heap;
+package org.jshmem.heap.job;
 
 import java.util.Map;
 import java.util.Optional;
 
 /** The environment variables of OpenSHMEM. Each has a deprecated {@code SMA_} twin, read when it is unset. */
-public enum Variable {
+public enum EnvironmentVariable {
     SYMMETRIC_SIZE("caps each PE's symmetric heap, in bytes or with k, m, g or t"),
     VERSION("if set, prints the library's version at start-up"),
     INFO("if set, prints this text at start-up"),
@@ -12,7 +12,7 @@ public enum Variable {
 
     private final String meaning;
 
-    Variable(String meaning) {
+    EnvironmentVariable(String meaning) {
         this.meaning = meaning;
     }
 

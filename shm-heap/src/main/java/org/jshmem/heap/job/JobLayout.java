@@ -1,4 +1,4 @@
-package org.jshmem.heap;
+package org.jshmem.heap.job;
 
 /**
  * Where the parts of the job's file lie. All zeroes is the initial state of each part but the header.
@@ -50,11 +50,11 @@ public record JobLayout(int pes, long heapStride) {
         return controlBytes() + ((long) slot * pes + pe) * TEAM_SLOT_BYTES;
     }
 
-    public long heapOffset(int pe) {
+    public long heapStart(int pe) {
         return Sizes.alignUp(teamSlotOffset(0, TEAM_SLOTS), MAX_ALIGNMENT) + pe * heapStride;
     }
 
     public long fileBytes() {
-        return heapOffset(pes);
+        return heapStart(pes);
     }
 }
