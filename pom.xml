@@ -5,7 +5,7 @@
 
   <groupId>org.jshmem</groupId>
   <artifactId>jshmem-parent</artifactId>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
   <packaging>pom</packaging>
 
   <name>JShmem</name>
@@ -28,7 +28,9 @@
     <module>shm-heap</module>
     <module>shm-atomics</module>
     <module>shm-api</module>
+    <module>shm-tools</module>
     <module>shm-launcher</module>
+    <module>shm-junit</module>
     <module>examples</module>
     <module>jmh</module>
     <module>tests</module>
@@ -68,7 +70,17 @@
       </dependency>
       <dependency>
         <groupId>org.jshmem</groupId>
+        <artifactId>shm-tools</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jshmem</groupId>
         <artifactId>shm-launcher</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jshmem</groupId>
+        <artifactId>shm-junit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

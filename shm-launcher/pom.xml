@@ -6,7 +6,7 @@
   <parent>
     <groupId>org.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>shm-launcher</artifactId>
@@ -27,6 +27,10 @@
       <artifactId>shm-heap</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.jshmem</groupId>
+      <artifactId>shm-tools</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.github.jnr</groupId>
       <artifactId>jnr-ffi</artifactId>
     </dependency>
@@ -37,10 +41,6 @@
     <dependency>
       <groupId>net.openhft</groupId>
       <artifactId>chronicle-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.google.code.gson</groupId>
-      <artifactId>gson</artifactId>
     </dependency>
   </dependencies>
 

@@ -6,25 +6,22 @@
   <parent>
     <groupId>org.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
-  <artifactId>shm-junit</artifactId>
-  <name>JShmem JUnit extension</name>
-  <description>Runs a JUnit 5 test method on real PE processes.</description>
+  <artifactId>shm-tests</artifactId>
+  <name>JShmem tests</name>
+  <description>Every suite that starts real PE processes, and the tests of the layout and the release.</description>
+
+  <properties>
+    <jshmem.unpublished>true</jshmem.unpublished>
+  </properties>
 
   <dependencies>
     <dependency>
       <groupId>org.jshmem</groupId>
-      <artifactId>shm-api</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.jshmem</groupId>
-      <artifactId>shm-launcher</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter-api</artifactId>
+      <artifactId>shm-junit</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.junit.platform</groupId>
@@ -53,6 +50,12 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
       <plugin>
         <!-- The starter's test joins these, to be linted. -->
         <groupId>org.codehaus.mojo</groupId>

@@ -73,6 +73,14 @@
       <fileMode>0644</fileMode>
     </fileSet>
     <fileSet>
+      <directory>${jshmem.root}/shm-tools/target</directory>
+      <outputDirectory>maven/org/jshmem/shm-tools/${project.version}</outputDirectory>
+      <includes>
+        <include>shm-tools-${project.version}${archive.jars}</include>
+      </includes>
+      <fileMode>0644</fileMode>
+    </fileSet>
+    <fileSet>
       <directory>${jshmem.root}/shm-launcher/target</directory>
       <outputDirectory>maven/org/jshmem/shm-launcher/${project.version}</outputDirectory>
       <includes>
@@ -81,7 +89,7 @@
       <fileMode>0644</fileMode>
     </fileSet>
     <fileSet>
-      <directory>${jshmem.root}/tests/target</directory>
+      <directory>${jshmem.root}/shm-junit/target</directory>
       <outputDirectory>maven/org/jshmem/shm-junit/${project.version}</outputDirectory>
       <includes>
         <include>shm-junit-${project.version}${archive.jars}</include>
@@ -118,12 +126,17 @@
       <fileMode>0644</fileMode>
     </file>
     <file>
+      <source>${jshmem.root}/shm-tools/pom.xml</source>
+      <destName>maven/org/jshmem/shm-tools/${project.version}/shm-tools-${project.version}.pom</destName>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
       <source>${jshmem.root}/shm-launcher/pom.xml</source>
       <destName>maven/org/jshmem/shm-launcher/${project.version}/shm-launcher-${project.version}.pom</destName>
       <fileMode>0644</fileMode>
     </file>
     <file>
-      <source>${jshmem.root}/tests/pom.xml</source>
+      <source>${jshmem.root}/shm-junit/pom.xml</source>
       <destName>maven/org/jshmem/shm-junit/${project.version}/shm-junit-${project.version}.pom</destName>
       <fileMode>0644</fileMode>
     </file>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>org.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
@@ -35,7 +35,6 @@
       <!-- Built first for the archive's Maven repository; its scope keeps it out of lib. -->
       <groupId>org.jshmem</groupId>
       <artifactId>shm-junit</artifactId>
-      <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>
   </dependencies>

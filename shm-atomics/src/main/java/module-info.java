@@ -6,5 +6,6 @@ module org.jshmem.atomics {
 
     exports org.jshmem.atomics to
             org.jshmem,
+            org.jshmem.tools,
             org.jshmem.launcher;
 }

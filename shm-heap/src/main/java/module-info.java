@@ -7,13 +7,16 @@ module org.jshmem.heap {
     exports org.jshmem.heap to
             org.jshmem.atomics,
             org.jshmem,
+            org.jshmem.tools,
             org.jshmem.launcher;
     exports org.jshmem.heap.job to
             org.jshmem.atomics,
             org.jshmem,
+            org.jshmem.tools,
             org.jshmem.launcher;
     exports org.jshmem.heap.linux to
             org.jshmem.atomics,
             org.jshmem,
+            org.jshmem.tools,
             org.jshmem.launcher;
 }

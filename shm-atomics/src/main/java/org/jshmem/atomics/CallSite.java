@@ -6,7 +6,7 @@ import java.util.Set;
 /** Finds the line of the user's program that called the library. A stack walk: for slow paths only. */
 public final class CallSite {
     private static final Set<String> LIBRARY_PACKAGES =
-            Set.of("org.jshmem", "org.jshmem.atomics", "org.jshmem.launcher.profile");
+            Set.of("org.jshmem", "org.jshmem.atomics", "org.jshmem.profile");
 
     private static final String AT = ", at ";
 

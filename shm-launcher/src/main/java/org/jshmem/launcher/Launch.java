@@ -18,7 +18,7 @@ import org.jshmem.heap.job.JobFile;
 import org.jshmem.heap.job.JobSettings;
 import org.jshmem.heap.job.Log;
 import org.jshmem.heap.job.Sizes;
-import org.jshmem.launcher.profile.Profiling;
+import org.jshmem.profile.Profiling;
 import org.jspecify.annotations.Nullable;
 
 /** Starts one job and owns what it holds: the files and the processes. Confined to the job's thread. */

@@ -9,6 +9,7 @@ import net.openhft.chronicle.core.util.Histogram;
 import org.jshmem.Shmem;
 import org.jshmem.atomics.WaitReport;
 import org.jshmem.heap.job.JobFile;
+import org.jshmem.profile.Profiling;
 import org.slf4j.Logger;
 
 /** Where this JVM found the library, be it in jars or in folders of classes. The PEs use the same copy. */
@@ -27,7 +28,7 @@ final class Library {
 
     /** The end of it: ahead of the program, our SLF4J API would turn off the logging of one that uses 1.7. */
     static String afterProgram(boolean profiled) {
-        return profiled ? locate(Logger.class, Histogram.class) : locate(Logger.class);
+        return profiled ? locate(Logger.class, Profiling.class, Histogram.class) : locate(Logger.class);
     }
 
     static String java() {

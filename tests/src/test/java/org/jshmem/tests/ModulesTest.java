@@ -25,11 +25,13 @@ class ModulesTest {
             shm-atomics  | org.jshmem.atomics org.jshmem.heap..
             shm-api      | org.jshmem org.jshmem.atomics org.jshmem.heap..
             shm-launcher | org.jshmem.launcher.. org.jshmem org.jshmem.atomics org.jshmem.heap.. jnr.. com.kenai.. \
-                           net.openhft.. picocli com.google.gson.. org.slf4j
+                           net.openhft.. picocli org.jshmem.profile org.slf4j
+            shm-tools    | org.jshmem.profile org.jshmem org.jshmem.atomics org.jshmem.heap.. net.openhft.. \
+                           com.google.gson..
             examples     | org.jshmem
             jmh          | org.jshmem.bench.. org.jshmem.launcher org.jshmem org.openjdk.jmh.. net.openhft.. picocli \
                            com.google.gson..
-            tests        | org.jshmem.junit org.jshmem.launcher org.jshmem org.junit.. org.opentest4j
+            shm-junit    | org.jshmem.junit org.jshmem.launcher org.jshmem org.junit.. org.opentest4j
             """)
     void aModuleDependsOnlyOnWhatTheTableAllows(String module, String allowed) {
         List<String> packages = new ArrayList<>(List.of(allowed.split(" +")));

@@ -1,11 +1,11 @@
-package org.jshmem.launcher.profile;
+package org.jshmem.profile;
 
-import static org.jshmem.launcher.profile.TallyLayout.END;
-import static org.jshmem.launcher.profile.TallyLayout.LANES;
-import static org.jshmem.launcher.profile.TallyLayout.LANES_USED;
-import static org.jshmem.launcher.profile.TallyLayout.PAUSED_NANOS;
-import static org.jshmem.launcher.profile.TallyLayout.PAUSED_SINCE;
-import static org.jshmem.launcher.profile.TallyLayout.START;
+import static org.jshmem.profile.TallyLayout.END;
+import static org.jshmem.profile.TallyLayout.LANES;
+import static org.jshmem.profile.TallyLayout.LANES_USED;
+import static org.jshmem.profile.TallyLayout.PAUSED_NANOS;
+import static org.jshmem.profile.TallyLayout.PAUSED_SINCE;
+import static org.jshmem.profile.TallyLayout.START;
 
 import java.util.ArrayList;
 import java.util.List;

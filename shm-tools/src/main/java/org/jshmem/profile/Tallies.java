@@ -1,4 +1,4 @@
-package org.jshmem.launcher.profile;
+package org.jshmem.profile;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 

@@ -1,6 +1,6 @@
-package org.jshmem.launcher.profile;
+package org.jshmem.profile;
 
-import static org.jshmem.launcher.profile.TallyLayout.BUCKETS;
+import static org.jshmem.profile.TallyLayout.BUCKETS;
 
 import net.openhft.chronicle.core.util.Histogram;
 

@@ -1,4 +1,4 @@
-package org.jshmem.launcher.profile;
+package org.jshmem.profile;
 
 import java.util.EnumSet;
 import java.util.Set;

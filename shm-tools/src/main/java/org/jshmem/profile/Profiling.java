@@ -1,4 +1,4 @@
-package org.jshmem.launcher.profile;
+package org.jshmem.profile;
 
 import com.google.gson.GsonBuilder;
 import java.io.IOException;

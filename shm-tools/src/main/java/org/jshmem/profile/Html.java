@@ -1,4 +1,4 @@
-package org.jshmem.launcher.profile;
+package org.jshmem.profile;
 
 import java.math.BigDecimal;
 import java.math.MathContext;

@@ -1,4 +1,4 @@
-package org.jshmem.launcher.profile;
+package org.jshmem.profile;
 
 import net.openhft.chronicle.core.util.Histogram;
 import org.jshmem.Operation;
