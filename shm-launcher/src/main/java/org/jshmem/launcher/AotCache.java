@@ -16,6 +16,11 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.jshmem.launcher.pe.Training;
+import org.jshmem.launcher.program.Library;
+import org.jshmem.launcher.program.PeCommand;
+import org.jshmem.launcher.program.ProgramSpec;
+import org.jshmem.launcher.supervise.ProcessOptions;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -135,7 +140,7 @@ final class AotCache {
     }
 
     private static Path recordPe(Path work) throws IOException, InterruptedException {
-        JobBuilder builder = Job.builder(new Program(Program.Kind.CLASS, "", Training.class.getName()))
+        JobBuilder builder = Job.builder(new Program(ProgramSpec.Kind.CLASS, "", Training.class.getName()))
                 .pes(2)
                 .jvmOptions(CLASSES_ONLY.toArray(new String[0]))
                 .jvmOptions("-XX:AOTMode=record", "-XX:AOTConfiguration=" + work.resolve("%p"))
@@ -170,7 +175,7 @@ final class AotCache {
         command.addAll(List.of(rest));
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(recording.resolveSibling("").toFile())
-                .redirectInput(JobBuilder.NO_INPUT)
+                .redirectInput(ProcessOptions.NO_INPUT)
                 .redirectOutput(Redirect.DISCARD)
                 .redirectError(Redirect.DISCARD);
         builder.environment().keySet().removeIf(AotCache::isJobVariable);

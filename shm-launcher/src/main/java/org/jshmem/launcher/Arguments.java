@@ -7,6 +7,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.jshmem.heap.job.Sizes;
+import org.jshmem.launcher.exit.StartException;
+import org.jshmem.launcher.program.ProgramSpec;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -65,7 +67,7 @@ final class Arguments {
         try {
             parsed = parser.parseArgs(args);
         } catch (ParameterException e) {
-            throw LaunchException.usage(e.getMessage() + " (see shmemrun --help)");
+            throw StartException.usage(e.getMessage() + " (see shmemrun --help)");
         }
     }
 
@@ -81,7 +83,7 @@ final class Arguments {
         try {
             return whole(values("--status").getLast());
         } catch (IllegalArgumentException e) {
-            throw LaunchException.usage("--status: " + e.getMessage());
+            throw StartException.usage("--status: " + e.getMessage());
         }
     }
 
@@ -89,7 +91,7 @@ final class Arguments {
     JobBuilder builder() {
         List<String> words = spec.positionalParameters().getFirst().originalStringValues();
         if (words.isEmpty()) {
-            throw LaunchException.usage(
+            throw StartException.usage(
                     "no program: give App.jar, App.java or -cp PATH MainClass (see shmemrun --help)");
         }
         return Job.builder(program(words.getFirst()))
@@ -106,7 +108,7 @@ final class Arguments {
             try {
                 apply(job, name, occurrence < values.size() ? values.get(occurrence) : "");
             } catch (IllegalArgumentException e) {
-                throw LaunchException.usage(name + ": " + e.getMessage());
+                throw StartException.usage(name + ": " + e.getMessage());
             }
         }
     }
@@ -135,11 +137,11 @@ final class Arguments {
     private Program program(String name) {
         String classPath = has("-cp") ? values("-cp").getLast() : "";
         if (name.endsWith(".java")) {
-            return new Program(Program.Kind.SOURCE, classPath, name);
+            return new Program(ProgramSpec.Kind.SOURCE, classPath, name);
         }
         if (has("-cp")) {
             if (name.endsWith(".jar")) {
-                throw LaunchException.usage(
+                throw StartException.usage(
                         "-cp goes with a class's name: add '" + name + "' to the path, and name" + " its main class");
             }
             return Program.mainClass(classPath, name);
@@ -147,7 +149,7 @@ final class Arguments {
         if (name.endsWith(".jar") || Files.isRegularFile(Path.of(name))) {
             return Program.jar(Path.of(name));
         }
-        throw LaunchException.usage("'" + name + "' is no program: give App.jar, App.java or -cp PATH MainClass");
+        throw StartException.usage("'" + name + "' is no program: give App.jar, App.java or -cp PATH MainClass");
     }
 
     /** A name alone asks for what the PEs get anyway. */
@@ -160,7 +162,7 @@ final class Arguments {
 
     /** A JVM takes any other word for the main class, unless it is the value of an option such as --add-opens. */
     private static String jvmOption(JobBuilder job, String word) {
-        String previous = job.jvmOptions.isEmpty() ? "" : job.jvmOptions.getLast();
+        String previous = job.lastJvmOption();
         boolean isValue = previous.equals("-p") || (previous.startsWith("--") && !previous.contains("="));
         if (!word.startsWith("-") && !word.startsWith("@") && !isValue) {
             throw new IllegalArgumentException(

@@ -2,13 +2,15 @@ package org.jshmem.launcher;
 
 import java.io.OutputStream;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jshmem.heap.job.HeapException;
+import org.jshmem.launcher.exit.StartException;
+import org.jshmem.launcher.supervise.PeGroup;
+import org.jshmem.launcher.supervise.Supervisor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,14 +26,14 @@ public final class Job implements AutoCloseable {
     /** The PEs are killed well within this. Only an output stream that blocks takes longer. */
     private static final Duration CLOSE_LIMIT = Duration.ofSeconds(6);
 
-    private final CompletableFuture<List<Pe>> started = new CompletableFuture<>();
+    private final CompletableFuture<PeGroup> started = new CompletableFuture<>();
     private final CompletableFuture<JobResult> result = new CompletableFuture<>();
     private final CountDownLatch ended = new CountDownLatch(1);
-    private final JobBuilder options;
+    private final JobOptions options;
     private volatile boolean cancelled;
     private volatile @Nullable Supervisor supervisor;
 
-    Job(JobBuilder options) {
+    Job(JobOptions options) {
         this.options = options;
     }
 
@@ -70,12 +72,12 @@ public final class Job implements AutoCloseable {
 
     /** The process id of a PE. */
     public long pid(int pe) {
-        return join(started).get(pe).process.pid();
+        return join(started).pid(pe);
     }
 
     /** PE 0's standard input, if the builder was given {@link ProcessBuilder.Redirect#PIPE}. */
     public OutputStream input() {
-        return join(started).getFirst().process.getOutputStream();
+        return join(started).input();
     }
 
     /**
@@ -109,9 +111,9 @@ public final class Job implements AutoCloseable {
 
     /** The kernel kills a PE when the thread that started it ends, so each job has a thread that outlives its PEs. */
     void start() {
-        Thread keeper = new Thread(this::run, "jshmem-job");
-        keeper.setDaemon(false);
-        keeper.start();
+        Thread owner = new Thread(this::run, "jshmem-job");
+        owner.setDaemon(false);
+        owner.start();
         join(started);
     }
 
@@ -125,7 +127,9 @@ public final class Job implements AutoCloseable {
             }
             result.complete(outcome);
         } catch (HeapException e) {
-            fail(new LaunchException(String.valueOf(e.getMessage()), e));
+            fail(new LaunchException(new StartException(String.valueOf(e.getMessage()), e)));
+        } catch (StartException e) {
+            fail(new LaunchException(e));
         } catch (InterruptedException | RuntimeException | Error e) {
             fail(e);
         } finally {

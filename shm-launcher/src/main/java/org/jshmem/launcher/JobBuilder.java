@@ -1,6 +1,5 @@
 package org.jshmem.launcher;
 
-import java.io.File;
 import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
@@ -10,48 +9,35 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jshmem.heap.job.JobLayout;
+import org.jshmem.launcher.program.JvmRequest;
+import org.jshmem.launcher.supervise.ProcessOptions;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The options of a job, which are those of {@code shmemrun}. A value that can never be right gives an
- * {@link IllegalArgumentException} at once. One builder can start several jobs, from one thread at a time.
+ * {@link IllegalArgumentException} at once. One builder can start several jobs, from one thread at a time. A job
+ * keeps the options that it started with.
  */
 public final class JobBuilder {
-    static final Redirect NO_INPUT = Redirect.from(new File("/dev/null"));
-    static final int UNSET = -1;
-
-    final Program program;
-    final List<String> arguments = new ArrayList<>();
-    final List<String> jvmOptions = new ArrayList<>();
-    int pes = Math.min(Runtime.getRuntime().availableProcessors(), JobLayout.MAX_PES);
-    long heapBytes = UNSET;
-    int debugPe = UNSET;
-    int debugPort;
-    boolean bindToCores;
-    boolean reportBindings;
-    boolean tagOutput;
-    boolean verbose;
-    Redirect input = NO_INPUT;
-    OutputStream output = System.out;
-    OutputStream error = System.err;
-
-    @Nullable
-    Path shmDir;
-
-    @Nullable
-    Path outputDir;
-
-    @Nullable
-    Path profileDir;
-
-    @Nullable
-    Duration timeout;
-
-    @Nullable
-    Path aotCache;
-
-    /** Changes only, so that the other variables reach the PEs byte for byte. Null removes one. */
+    private final Program program;
+    private final List<String> arguments = new ArrayList<>();
+    private final List<String> jvmOptions = new ArrayList<>();
     private final Map<String, @Nullable String> variables = new HashMap<>();
+    private int pes = Math.min(Runtime.getRuntime().availableProcessors(), JobLayout.MAX_PES);
+    private boolean bindToCores;
+    private boolean reportBindings;
+    private boolean tagOutput;
+    private boolean verbose;
+    private Redirect input = ProcessOptions.NO_INPUT;
+    private OutputStream output = System.out;
+    private OutputStream error = System.err;
+    private @Nullable Long heapBytes;
+    private JvmRequest.@Nullable Debugger debugger;
+    private @Nullable Path shmDir;
+    private @Nullable Path outputDir;
+    private @Nullable Path profileDir;
+    private @Nullable Duration timeout;
+    private @Nullable Path aotCache;
 
     JobBuilder(Program program) {
         this.program = program;
@@ -157,8 +143,7 @@ public final class JobBuilder {
     public JobBuilder debug(int pe, int port) {
         require(pe >= 0, "a PE's number is 0 or more", pe);
         require(port >= 1 && port <= 65_535, "a port is from 1 to 65535", port);
-        debugPe = pe;
-        debugPort = port;
+        debugger = new JvmRequest.Debugger(pe, port);
         return this;
     }
 
@@ -174,22 +159,26 @@ public final class JobBuilder {
      * @throws LaunchException if the program is missing or does not compile, or the machine has no room for the job
      */
     public Job start() {
-        Job job = new Job(this);
+        Job job = new Job(snapshot());
         job.start();
         return job;
     }
 
-    /** Makes a copy of this process's environment the PEs', and returns it. */
-    Map<String, String> applyVariables(Map<String, String> environment) {
-        for (Map.Entry<String, @Nullable String> variable : variables.entrySet()) {
-            String value = variable.getValue();
-            if (value == null) {
-                environment.remove(variable.getKey());
-            } else {
-                environment.put(variable.getKey(), value);
-            }
-        }
-        return environment;
+    JobBuilder aotCache(@Nullable Path file) {
+        aotCache = file;
+        return this;
+    }
+
+    /** The JVM option that was added last; empty if there is none. */
+    String lastJvmOption() {
+        return jvmOptions.isEmpty() ? "" : jvmOptions.getLast();
+    }
+
+    JobOptions snapshot() {
+        JvmRequest jvm = new JvmRequest(List.copyOf(jvmOptions), List.copyOf(arguments), debugger, aotCache);
+        ProcessOptions processes = new ProcessOptions(
+                input, output, error, tagOutput, outputDir, new HashMap<>(variables), bindToCores, reportBindings);
+        return new JobOptions(pes, program.spec, jvm, processes, heapBytes, shmDir, profileDir, timeout, verbose);
     }
 
     private static void require(boolean holds, String rule, Object value) {

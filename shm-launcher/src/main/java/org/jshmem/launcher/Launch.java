@@ -2,9 +2,7 @@ package org.jshmem.launcher;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.lang.ProcessBuilder.Redirect;
 import java.lang.foreign.Arena;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,73 +16,75 @@ import org.jshmem.heap.job.JobFile;
 import org.jshmem.heap.job.JobSettings;
 import org.jshmem.heap.job.Log;
 import org.jshmem.heap.job.Sizes;
+import org.jshmem.launcher.exit.ExitStatus;
+import org.jshmem.launcher.exit.StartException;
+import org.jshmem.launcher.linux.Storage;
+import org.jshmem.launcher.output.LineSink;
+import org.jshmem.launcher.program.Executable;
+import org.jshmem.launcher.program.JvmOptions;
+import org.jshmem.launcher.program.JvmRequest;
+import org.jshmem.launcher.program.PeCommand;
+import org.jshmem.launcher.supervise.PeGroup;
+import org.jshmem.launcher.supervise.Supervisor;
+import org.jshmem.launcher.supervise.Verdict;
 import org.jshmem.profile.Profiling;
 import org.jspecify.annotations.Nullable;
 
 /** Starts one job and owns what it holds: the files and the processes. Confined to the job's thread. */
 final class Launch implements AutoCloseable {
-    private final JobBuilder options;
+    private final JobOptions options;
     private final Arena arena = Arena.ofShared(); // Job.activity reads from any thread.
     private final List<Closeable> files = new ArrayList<>();
-    private final List<Pe> pes = new ArrayList<>();
-    private final LineSink output;
-    private final LineSink error;
+    private final PeGroup pes;
     private @Nullable Profiling profiling;
 
-    Launch(JobBuilder options) {
+    Launch(JobOptions options) {
         this.options = options;
-        output = new LineSink(options.output, options.tagOutput);
-        error = options.error.equals(options.output) ? output : new LineSink(options.error, options.tagOutput);
+        pes = new PeGroup(options.processes());
     }
 
     Supervisor start(BooleanSupplier cancelled) {
-        if (options.debugPe >= options.pes) {
-            throw LaunchException.usage(
-                    "cannot debug PE " + options.debugPe + ": the job's PEs are 0 to " + (options.pes - 1));
+        JvmRequest.Debugger debugger = options.jvm().debugger();
+        if (debugger != null && debugger.pe() >= options.pes()) {
+            throw StartException.usage(
+                    "cannot debug PE " + debugger.pe() + ": the job's PEs are 0 to " + (options.pes() - 1));
         }
-        Map<String, String> environment = options.applyVariables(new HashMap<>(System.getenv()));
+        Map<String, String> environment = options.processes().applyVariables(new HashMap<>(System.getenv()));
         JobSettings settings = settings(environment);
-        JvmOptions jvm = new JvmOptions(options.jvmOptions, environment, settings);
-        Storage storage = Storage.choose(options.shmDir, settings);
-        Executable executable = Executable.of(options.program, jvm, storage, files);
+        JvmOptions jvm = new JvmOptions(options.jvm().options(), environment, settings);
+        Storage storage = Storage.choose(options.shmDir(), settings);
+        Executable executable = Executable.of(options.program(), jvm, storage, files);
         Path heapFile = storage.create(JobFile.NAME_PREFIX, files);
         JobControl control = JobFile.format(heapFile, storage.folder(), settings, jvm.javaHeapBytes(), arena);
-        PeCommand command = new PeCommand(options, jvm, executable, heapFile, startProfile(storage, control));
+        PeCommand command = new PeCommand(options.jvm(), jvm, executable, heapFile, startProfile(storage, control));
         if (settings.verbose()) {
             log(settings.pes() + " PEs on " + settings.cpus() + " CPUs");
             log("heap file " + heapFile + " in " + (storage.folder().isEmpty() ? "a memfd" : storage.folder()));
             log("heaps " + Sizes.show(control.layout().heapStride()) + " apart, set by " + control.strideReason());
             log("PE 0 runs " + String.join(" ", command.of(0)));
         }
-        Binding binding = new Binding(options.bindToCores);
-        for (int pe = 0; pe < options.pes && !cancelled.getAsBoolean(); pe++) {
-            if (options.reportBindings) {
-                error.say(binding.describe(pe));
-            } else if (settings.verbose()) {
-                log(binding.describe(pe));
-            }
-            spawn(pe, command, binding, control);
+        Supervisor supervisor = pes.start(control, command, options.timeout(), cancelled);
+        if (debugger != null) {
+            pes.say("PE " + debugger.pe() + " waits for a debugger on 127.0.0.1:" + debugger.port());
         }
-        if (options.debugPe != JobBuilder.UNSET) {
-            error.say("PE " + options.debugPe + " waits for a debugger on 127.0.0.1:" + options.debugPort);
-        }
-        return new Supervisor(control, pes(), output, error, options.timeout, cancelled);
+        return supervisor;
     }
 
-    List<Pe> pes() {
-        return List.copyOf(pes);
+    PeGroup pes() {
+        return pes;
     }
 
     /** Writes the profile, if one was asked for. A job whose profile is lost has not succeeded. */
-    JobResult finish(JobResult result) {
+    JobResult finish(Verdict verdict) {
+        JobResult result = new JobResult(verdict.status(), verdict.report());
         if (profiling == null) {
             return result;
         }
         try {
-            profiling.write(options.program.toString(), options.arguments, result.status());
+            profiling.write(options.program().name(), options.jvm().arguments(), result.status());
             return result;
         } catch (IOException e) {
-            error.say(cannotProfile(e));
+            pes.say(cannotProfile(e));
             return new JobResult(
                     result.status() == 0 ? ExitStatus.FAILURE : result.status(),
                     result.report() + LineSink.PREFIX + cannotProfile(e) + "\n");
@@ -93,65 +93,31 @@ final class Launch implements AutoCloseable {
 
     /** Returns the PEs' JVM options for it. */
     private List<String> startProfile(Storage storage, JobControl control) {
-        if (options.profileDir == null) {
+        if (options.profileDir() == null) {
             return List.of();
         }
         try {
-            profiling = new Profiling(options.profileDir, storage.create("jshmem-profile-", files), control);
+            profiling = new Profiling(options.profileDir(), storage.create("jshmem-profile-", files), control);
             return profiling.jvmOptions();
         } catch (IOException e) {
-            throw new LaunchException(cannotProfile(e), e);
+            throw new StartException(cannotProfile(e), e);
         }
     }
 
     private String cannotProfile(IOException cause) {
-        return "cannot write the profile to " + options.profileDir + " (" + cause + "): name a writable folder";
+        return "cannot write the profile to " + options.profileDir() + " (" + cause + "): name a writable folder";
     }
 
     private JobSettings settings(Map<String, String> environment) {
         try {
             return new JobSettings(
-                    options.pes,
+                    options.pes(),
                     Runtime.getRuntime().availableProcessors(), // It heeds the affinity and the cgroup's quota.
-                    options.heapBytes == JobBuilder.UNSET
-                            ? EnvironmentVariable.heapCap(environment)
-                            : options.heapBytes,
-                    options.verbose || EnvironmentVariable.DEBUG.in(environment).isPresent());
+                    options.heapBytes() == null ? EnvironmentVariable.heapCap(environment) : options.heapBytes(),
+                    options.verbose()
+                            || EnvironmentVariable.DEBUG.in(environment).isPresent());
         } catch (HeapException e) {
-            throw LaunchException.usage(String.valueOf(e.getMessage()));
-        }
-    }
-
-    private void spawn(int number, PeCommand command, Binding binding, JobControl control) {
-        ProcessBuilder builder = new ProcessBuilder(command.of(number));
-        options.applyVariables(builder.environment());
-        builder.redirectInput(number == 0 ? options.input : JobBuilder.NO_INPUT);
-        if (options.outputDir != null) {
-            builder.redirectOutput(outputFile(options.outputDir, number, ".out"));
-            builder.redirectError(outputFile(options.outputDir, number, ".err"));
-        }
-        try {
-            Pe pe = new Pe(number, binding.start(builder, number), control.pe(number));
-            pes.add(pe);
-            if (options.outputDir == null) {
-                pe.relayTo(output, error);
-            }
-        } catch (IOException | OutOfMemoryError e) { // The error is how a JVM says that it gets no more threads.
-            throw new LaunchException(
-                    "cannot start PE " + number + " (" + e.getMessage() + "): if a limit is the cause, run fewer PEs,"
-                            + " or raise it (ulimit -u, ulimit -n)",
-                    e);
-        }
-    }
-
-    private static Redirect outputFile(Path folder, int pe, String suffix) {
-        try {
-            Files.createDirectories(folder);
-            return Redirect.to(Files.write(folder.resolve("pe-" + pe + suffix), new byte[0])
-                    .toFile());
-        } catch (IOException e) {
-            throw new LaunchException(
-                    "cannot write the PEs' output to " + folder + " (" + e + "): name a writable folder", e);
+            throw StartException.usage(String.valueOf(e.getMessage()));
         }
     }
 
@@ -161,12 +127,7 @@ final class Launch implements AutoCloseable {
 
     @Override
     public void close() {
-        for (Pe pe : pes) {
-            pe.kill();
-        }
-        for (Pe pe : pes) {
-            pe.reap();
-        }
+        pes.close();
         arena.close();
         for (Closeable file : files) {
             try {

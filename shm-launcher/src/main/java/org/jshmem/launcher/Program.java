@@ -1,25 +1,15 @@
 package org.jshmem.launcher;
 
 import java.nio.file.Path;
+import org.jshmem.launcher.program.ProgramSpec;
+import org.jshmem.launcher.program.ProgramSpec.Kind;
 
 /** What the PEs of a job run. The launcher adds the library to its class path. */
 public final class Program {
-    enum Kind {
-        JAR,
-        SOURCE,
-        CLASS
-    }
-
-    final Kind kind;
-    final String classPath;
-
-    /** A file's path, or a class's name. */
-    final String name;
+    final ProgramSpec spec;
 
     Program(Kind kind, String classPath, String name) {
-        this.kind = kind;
-        this.classPath = classPath;
-        this.name = name;
+        spec = new ProgramSpec(kind, classPath, name);
     }
 
     /** A jar with a {@code Main-Class}, as for {@code java -jar}. */
@@ -39,6 +29,6 @@ public final class Program {
 
     @Override
     public String toString() {
-        return name;
+        return spec.name();
     }
 }

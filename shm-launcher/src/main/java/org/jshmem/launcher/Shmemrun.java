@@ -8,6 +8,12 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jshmem.heap.job.Version;
+import org.jshmem.launcher.exit.ExitStatus;
+import org.jshmem.launcher.exit.StartException;
+import org.jshmem.launcher.output.LineSink;
+import org.jshmem.launcher.program.JvmOptions;
+import org.jshmem.launcher.program.Library;
+import org.jshmem.launcher.supervise.JobStatus;
 
 /** The {@code shmemrun} command. Its start script chooses the JDK and this JVM's options. */
 final class Shmemrun {
@@ -22,6 +28,9 @@ final class Shmemrun {
         int status;
         try {
             status = run(new Arguments(args));
+        } catch (StartException e) {
+            System.err.println(LineSink.PREFIX + e.getMessage());
+            status = e.status();
         } catch (LaunchException e) {
             System.err.println(LineSink.PREFIX + e.getMessage());
             status = e.status;
@@ -63,8 +72,8 @@ final class Shmemrun {
         }
         arguments.configure(builder);
         AotCache cache = AotCache.fromScript();
-        builder.aotCache = cache == null ? null : cache.forPes();
-        Job job = new Job(builder);
+        builder.aotCache(cache == null ? null : cache.forPes());
+        Job job = new Job(builder.snapshot());
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             signalled = true;
             job.close();

@@ -26,6 +26,10 @@ final class ControlWords {
         return (long) LONG.compareAndExchange(block, offset, expected, value) == expected;
     }
 
+    MemorySegment slice(long offset, long end) {
+        return block.asSlice(offset, end - offset);
+    }
+
     SharedText text(long offset, long end) {
         return new SharedText(block, offset, end - offset);
     }

@@ -22,7 +22,7 @@ import java.lang.foreign.MemorySegment;
  *    384 +---------------+
  *        | waits text    |  a line for each long wait
  *  4 KiB +---------------+
- *        | failure text  |  the exception that ended it
+ *        | failure       |  why it failed: a FailureRecord
  * 64 KiB +---------------+
  * </pre>
  */
@@ -136,9 +136,8 @@ public final class PeBlock {
         words.set(BLAMES_OFFSET, pe + 1L);
     }
 
-    /** The stack trace of the exception that ended it, for the launcher to print once. */
-    public SharedText failure() {
-        return words.text(FAILURE_OFFSET, JobLayout.PE_BLOCK_BYTES);
+    public FailureRecord failure() {
+        return new FailureRecord(words.slice(FAILURE_OFFSET, JobLayout.PE_BLOCK_BYTES));
     }
 
     /** For words with a single writer. */

@@ -38,9 +38,9 @@ class JobControlTest {
 
     @Test
     void aTextThatIsTooLongKeepsItsStartAndItsEnd() {
-        control.pe(0).failure().write("start" + "x".repeat(100_000) + "end");
+        control.pe(0).failure().write(FailureRecord.Cause.cannotStart("start" + "x".repeat(100_000) + "end"));
 
-        assertThat(control.pe(0).failure().read())
+        assertThat(control.pe(0).failure().read().orElseThrow().report())
                 .startsWith("start")
                 .contains("[...]")
                 .endsWith("end");

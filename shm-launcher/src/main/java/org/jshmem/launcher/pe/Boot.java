@@ -1,0 +1,124 @@
+package org.jshmem.launcher.pe;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.lang.ref.Reference;
+import java.lang.reflect.InvocationTargetException;
+import java.util.Arrays;
+import org.jshmem.heap.Attachment;
+import org.jshmem.heap.job.FailureRecord;
+import org.jshmem.heap.job.HeapException;
+import org.jshmem.heap.job.JobFile;
+import org.jshmem.heap.job.PeBlock;
+import org.jshmem.heap.linux.Syscalls;
+import org.jshmem.launcher.exit.ExitStatus;
+import org.jshmem.launcher.exit.StartException;
+
+/**
+ * The main class of every PE. It ties the process to the launcher, runs the program's {@code main} on the main thread,
+ * and hands an exception to the launcher, which prints it once. It needs only the JDK and the library.
+ */
+public final class Boot {
+    private static final long LET_PE_0_SPEAK_MILLIS = 2000;
+    private static final long FLUSH_MILLIS = 1000;
+
+    /** Room for the report of a full Java heap. */
+    private static final int RESERVE_BYTES = 1 << 20;
+
+    private static final byte[] NO_MEMORY =
+            "java.lang.OutOfMemoryError: too little was left to report the exception\n".getBytes(US_ASCII);
+
+    private Boot() {}
+
+    /** The arguments are the program's class, then its own. */
+    public static void main(String[] args) throws InterruptedException {
+        PeBlock self = attach();
+        Runtime.getRuntime().addShutdownHook(new Flush());
+        try {
+            run(args);
+        } catch (StartException e) {
+            self.failure().write(FailureRecord.Cause.cannotStart(String.valueOf(e.getMessage())));
+            exit();
+        } catch (InvocationTargetException e) {
+            fail(self, e.getCause() == null ? e : e.getCause());
+        } catch (ReflectiveOperationException | RuntimeException | Error e) {
+            fail(self, e);
+        }
+    }
+
+    private static void run(String[] args) throws ReflectiveOperationException {
+        byte[] reserve = new byte[RESERVE_BYTES];
+        try {
+            MainMethod.find(args[0]).invoke(Arrays.copyOfRange(args, 1, args.length));
+        } finally {
+            Reference.reachabilityFence(reserve);
+        }
+    }
+
+    private static PeBlock attach() throws InterruptedException {
+        try {
+            Attachment job = Attachment.get();
+            if (Syscalls.dieWithParent() != job.control().launcherPid()) {
+                Runtime.getRuntime().halt(ExitStatus.FAILURE);
+            }
+            return job.control().pe(job.pe());
+        } catch (HeapException e) {
+            // With no file to report through, PE 0 speaks first. If it has failed too, the rest are ended in silence.
+            if (Integer.getInteger(JobFile.PE_PROPERTY, 0) != 0) {
+                Thread.sleep(LET_PE_0_SPEAK_MILLIS);
+            }
+            System.err.println("shmemrun: " + e.getMessage());
+            Runtime.getRuntime().halt(ExitStatus.FAILURE);
+            throw e;
+        }
+    }
+
+    /** Exits, because another thread of the program could keep this JVM, and so the job, waiting for ever. */
+    private static void fail(PeBlock self, Throwable thrown) {
+        try {
+            Exceptions.hideBootFrames(thrown);
+            self.failure().write(Exceptions.describe(thrown));
+            Thread main = Thread.currentThread();
+            Thread.UncaughtExceptionHandler handler = main.getUncaughtExceptionHandler();
+            if (!(handler instanceof ThreadGroup) || Thread.getDefaultUncaughtExceptionHandler() != null) {
+                handler.uncaughtException(main, thrown);
+            }
+        } catch (OutOfMemoryError e) {
+            System.err.write(NO_MEMORY, 0, NO_MEMORY.length);
+        } finally {
+            exit();
+        }
+    }
+
+    private static void exit() {
+        try {
+            System.exit(ExitStatus.FAILURE);
+        } finally {
+            Runtime.getRuntime().halt(ExitStatus.FAILURE); // Reached if the shutdown itself ran out of memory.
+        }
+    }
+
+    /** Saves buffered output however the PE ends. */
+    private static final class Flush extends Thread {
+        Flush() {
+            super("jshmem-flush");
+        }
+
+        @Override
+        public void run() {
+            // On a thread that can be left behind: the one that called exit may hold a stream's lock.
+            Thread flusher = new Thread(Flush::flush, getName());
+            flusher.start();
+            try {
+                flusher.join(FLUSH_MILLIS);
+            } catch (InterruptedException e) {
+                interrupt();
+            }
+        }
+
+        private static void flush() {
+            System.out.flush();
+            System.err.flush();
+        }
+    }
+}

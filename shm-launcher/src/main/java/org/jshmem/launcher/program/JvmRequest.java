@@ -1,0 +1,21 @@
+package org.jshmem.launcher.program;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the user has asked to have on the PEs' command lines.
+ *
+ * @param options for each JVM
+ * @param arguments for the program's {@code main}
+ * @param aotCache the start-up cache that the PEs may use, if there is one
+ */
+public record JvmRequest(
+        List<String> options,
+        List<String> arguments,
+        @Nullable Debugger debugger,
+        @Nullable Path aotCache) {
+    /** A PE that waits for a debugger, on a loopback port. */
+    public record Debugger(int pe, int port) {}
+}

@@ -1,0 +1,15 @@
+package org.jshmem.launcher.program;
+
+/**
+ * A program as the user named it.
+ *
+ * @param classPath empty if none was given
+ * @param name a file's path, or a class's name
+ */
+public record ProgramSpec(Kind kind, String classPath, String name) {
+    public enum Kind {
+        JAR,
+        SOURCE,
+        CLASS
+    }
+}
