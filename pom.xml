@@ -45,6 +45,9 @@
     <jshmem.full>false</jshmem.full>
     <!-- true in the modules that are not installed or deployed, and get no sources or Javadoc jar. -->
     <jshmem.unpublished>false</jshmem.unpublished>
+    <!-- false in the modules that hold a package of the API. Each keeps the jar of the baseline in src/release. -->
+    <jshmem.internal>true</jshmem.internal>
+    <jshmem.baseline>1.0.0</jshmem.baseline>
     <errorprone.excluded/>
     <!-- Yielding is part of how a PE waits. -->
     <errorprone.options>-XepDisableWarningsInGeneratedCode -Xep:ThreadPriorityCheck:OFF ${errorprone.excluded}</errorprone.options>
@@ -302,6 +305,67 @@
                   <compilerArgs combine.children="append">
                     <arg>-Xplugin:ErrorProne ${errorprone.options} -XepOpt:NullAway:OnlyNullMarked=true -Xep:NullAway:OFF -Xep:RequireExplicitNullMarking:OFF</arg>
                   </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Fails on a source or binary break of the baseline's API. Needs neither git's history nor a repository. -->
+      <id>compatible</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+                <configuration>
+                  <skip>${jshmem.internal}</skip>
+                  <oldVersion>
+                    <file>
+                      <path>${project.basedir}/src/release/${project.artifactId}-${jshmem.baseline}.jar</path>
+                    </file>
+                  </oldVersion>
+                  <newVersion>
+                    <file>
+                      <path>${project.build.directory}/${project.build.finalName}.jar</path>
+                    </file>
+                  </newVersion>
+                  <parameter>
+                    <includes>
+                      <include>org.jshmem</include>
+                      <include>org.jshmem.launcher</include>
+                      <include>org.jshmem.junit</include>
+                    </includes>
+                    <includeExclusively>true</includeExclusively>
+                    <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                    <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+                    <overrideCompatibilityChangeParameters>
+                      <!-- japicmp counts hidden superclasses too. ReleasedTypesTest holds the public ones. -->
+                      <overrideCompatibilityChangeParameter>
+                        <compatibilityChange>SUPERCLASS_REMOVED</compatibilityChange>
+                        <binaryCompatible>true</binaryCompatible>
+                        <sourceCompatible>true</sourceCompatible>
+                      </overrideCompatibilityChangeParameter>
+                    </overrideCompatibilityChangeParameters>
+                    <onlyModified>true</onlyModified>
+                    <skipHtmlReport>true</skipHtmlReport>
+                    <skipMarkdownReport>true</skipMarkdownReport>
+                    <skipXmlReport>true</skipXmlReport>
+                  </parameter>
                 </configuration>
               </execution>
             </executions>

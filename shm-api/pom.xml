@@ -13,6 +13,10 @@
   <name>JShmem API</name>
   <description>OpenSHMEM 1.6 for the JVM: symmetric arrays, atomics, teams and collectives.</description>
 
+  <properties>
+    <jshmem.internal>false</jshmem.internal>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.jshmem</groupId>

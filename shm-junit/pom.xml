@@ -13,6 +13,10 @@
   <name>JShmem JUnit extension</name>
   <description>Runs a JUnit 5 test method on real PE processes.</description>
 
+  <properties>
+    <jshmem.internal>false</jshmem.internal>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.jshmem</groupId>
