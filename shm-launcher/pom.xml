@@ -13,6 +13,10 @@
   <name>JShmem launcher</name>
   <description>shmemrun, and the same as a Java API.</description>
 
+  <properties>
+    <jshmem.internal>false</jshmem.internal>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.jshmem</groupId>
@@ -37,10 +41,6 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>net.openhft</groupId>
-      <artifactId>chronicle-core</artifactId>
     </dependency>
   </dependencies>
 

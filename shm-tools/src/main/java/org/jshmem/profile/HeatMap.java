@@ -1,32 +1,67 @@
 package org.jshmem.profile;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** Draws the bytes that each PE's calls moved to or from each other PE, as SVG. */
+/** Lays out the page's map of the bytes that each PE's calls moved to or from each other PE. Lengths are in pixels. */
 final class HeatMap {
+    /** In a larger job a row or column stands for several PEs, since a browser cannot draw a million cells. */
+    private static final int MOST_ROWS = 64;
+
     private static final int MARGIN = 44;
     private static final int SIDE = 704;
     private static final int LARGEST_CELL = 76;
-    private static final int LABEL_SPACING = 22;
+    private static final int LABEL_SPACING = 28;
     private static final int LABELLED_CELL = 56;
 
+    record Drawing(
+            int width,
+            int margin,
+            int side,
+            int middle,
+            List<Tick> ticks,
+            List<Cell> cells,
+            boolean labelled,
+            boolean uniform,
+            String least,
+            String most) {}
+
+    record Tick(int at, int pe) {}
+
+    record Cell(
+            int x,
+            int y,
+            int size,
+            int middleX,
+            int middleY,
+            String opacity,
+            boolean dark,
+            String callers,
+            String targets,
+            String bytes,
+            String calls) {}
+
     private final int pes;
+    private final int pesPerRow;
+    private final int rows;
+    private final int pitch;
     private final long[][] bytes;
     private final long[][] calls;
-    private final double cell;
     private long most;
     private long least = Long.MAX_VALUE;
 
     HeatMap(int pes, List<Profile.Traffic> traffic) {
         this.pes = pes;
-        bytes = new long[pes][pes];
-        calls = new long[pes][pes];
-        cell = Math.min(LARGEST_CELL, (double) SIDE / pes);
+        pesPerRow = Math.ceilDiv(pes, MOST_ROWS);
+        rows = Math.ceilDiv(pes, pesPerRow);
+        pitch = Math.min(LARGEST_CELL, SIDE / rows);
+        bytes = new long[rows][rows];
+        calls = new long[rows][rows];
         for (Profile.Traffic each : traffic) {
             if (each.target() >= 0) {
-                bytes[each.source()][each.target()] += each.bytes();
-                calls[each.source()][each.target()] += each.count();
+                bytes[each.source() / pesPerRow][each.target() / pesPerRow] += each.bytes();
+                calls[each.source() / pesPerRow][each.target() / pesPerRow] += each.count();
             }
         }
         for (long[] row : bytes) {
@@ -37,60 +72,60 @@ final class HeatMap {
         }
     }
 
-    String html() {
+    /** The drawing, or none if no call moved data to a particular PE. */
+    List<Drawing> draw() {
         if (most == 0) {
-            return "<p>No call moved data to or from one particular PE.</p>";
+            return List.of();
         }
-        double side = cell * pes;
-        StringBuilder svg = new StringBuilder(format(
-                "<svg class='map' width='%.0f' viewBox='0 0 %1$.0f %1$.0f' role='img' aria-label='Bytes by caller and"
-                        + " target'>",
-                MARGIN + side + 8));
-        svg.append(format("<rect class='none' x='%d' y='%1$d' width='%.2f' height='%2$.2f'/>", MARGIN, side));
-        svg.append(format("<text x='%.1f' y='10'>target</text>", MARGIN + side / 2));
-        svg.append(format("<text transform='translate(9 %.1f) rotate(-90)'>caller</text>", MARGIN + side / 2));
-        for (int pe = 0; pe < pes; pe += (int) Math.ceil(LABEL_SPACING / cell)) {
-            double middle = MARGIN + (pe + 0.5) * cell;
-            svg.append(format("<text x='%.1f' y='33'>%d</text><text x='30' y='%1$.1f'>%2$d</text>", middle, pe));
+        List<Tick> ticks = new ArrayList<>();
+        for (int row = 0; row < rows; row += Math.ceilDiv(LABEL_SPACING, pitch)) {
+            ticks.add(new Tick(MARGIN + row * pitch + pitch / 2, row * pesPerRow));
         }
-        for (int source = 0; source < pes; source++) {
-            for (int target = 0; target < pes; target++) {
-                if (bytes[source][target] > 0) {
-                    drawCell(svg, source, target);
+        List<Cell> cells = new ArrayList<>();
+        for (int row = 0; row < rows; row++) {
+            for (int column = 0; column < rows; column++) {
+                if (bytes[row][column] > 0) {
+                    cells.add(cell(row, column));
                 }
             }
         }
-        String legend = least == most
-                ? "Every coloured cell is " + Html.bytes(most) + "."
-                : Html.bytes(least) + " <span class='ramp'></span> " + Html.bytes(most) + ", on a logarithmic scale.";
-        return svg + "</svg><p class='note'>" + legend + " A get counts in its caller's row.</p>";
+        int side = pitch * rows;
+        return List.of(new Drawing(
+                MARGIN + side + 8,
+                MARGIN,
+                side,
+                MARGIN + side / 2,
+                ticks,
+                cells,
+                pitch >= LABELLED_CELL,
+                least == most,
+                Units.bytes(least),
+                Units.bytes(most)));
     }
 
-    private void drawCell(StringBuilder svg, int source, int target) {
-        long amount = bytes[source][target];
+    private Cell cell(int row, int column) {
+        long amount = bytes[row][column];
         double heat = most == least ? 1 : Math.log((double) amount / least) / Math.log((double) most / least);
-        double x = MARGIN + target * cell;
-        double y = MARGIN + source * cell;
-        svg.append(format(
-                "<rect class='cell' x='%.2f' y='%.2f' width='%.2f' height='%3$.2f' fill-opacity='%.2f'>"
-                        + "<title>PE %d to PE %d: %s in %s calls</title></rect>",
+        int x = MARGIN + column * pitch;
+        int y = MARGIN + row * pitch;
+        int size = pitch - Math.ceilDiv(pitch, 20);
+        return new Cell(
                 x,
                 y,
-                cell * 0.95,
-                0.2 + 0.8 * heat,
-                source,
-                target,
-                Html.bytes(amount),
-                Html.count(calls[source][target])));
-        if (cell >= LABELLED_CELL) {
-            svg.append(format(
-                    "<text class='%s' x='%.1f' y='%.1f'>%s</text>",
-                    heat > 0.5 ? "light" : "dark", x + cell * 0.475, y + cell * 0.475, Html.bytes(amount)));
-        }
+                size,
+                x + size / 2,
+                y + size / 2,
+                String.format(Locale.ROOT, "%.2f", 0.2 + 0.8 * heat),
+                heat > 0.5,
+                name(row),
+                name(column),
+                Units.bytes(amount),
+                Units.count(calls[row][column]));
     }
 
-    @SuppressWarnings("AnnotateFormatMethod")
-    private static String format(String format, Object... arguments) {
-        return String.format(Locale.ROOT, format, arguments);
+    private String name(int row) {
+        int first = row * pesPerRow;
+        int last = Math.min(first + pesPerRow, pes) - 1;
+        return first == last ? "PE " + first : "PEs " + first + "-" + last;
     }
 }

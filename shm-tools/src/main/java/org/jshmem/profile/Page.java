@@ -1,22 +1,44 @@
 package org.jshmem.profile;
 
+import com.samskivert.mustache.Mustache;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.Writer;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jshmem.Operation;
 import org.jshmem.atomics.WaitReport;
 import org.jspecify.annotations.Nullable;
 
-/** Fills in {@code profile.html}. The page has no script, and whatever comes from the program is escaped. */
+/** The values for {@code profile.html.mustache}, which holds all the markup and escapes every value. */
 final class Page {
     private static final int MOST_LINES = 15;
     private static final int MOST_PES_IN_ONE_COLUMN = 16;
+
+    /** A bar's parts, as percentages of the longest bar. */
+    record Bar(String computing, String moving, String waiting) {}
+
+    record PeRow(int pe, boolean slow, Bar bar, String figures) {}
+
+    record WaitRow(
+            Operation operation,
+            @Nullable String line,
+            String pes,
+            String total,
+            String count,
+            String p50,
+            String p99,
+            String longest) {}
+
+    record SizeRow(String upTo, String width, String count) {}
+
+    record CallRow(Operation operation, String count, String bytes, String mean) {}
 
     private final Profile profile;
 
@@ -24,153 +46,104 @@ final class Page {
         this.profile = profile;
     }
 
-    String html() throws IOException {
-        Map<String, String> parts = Map.of(
-                "program", Html.escape(profile.program()),
-                "arguments", Html.escape(String.join(" ", profile.arguments())),
-                "facts", facts(),
-                "verdict", verdict(),
-                "time", time(),
-                "straggler", straggler(),
-                "lines", lines(),
-                "map", new HeatMap(profile.pes().size(), profile.operations()).html(),
-                "sizes", sizes(),
-                "calls", calls());
-        try (InputStream in = Objects.requireNonNull(Page.class.getResourceAsStream("profile.html"))) {
-            // One pass, so that a program's name is never taken for a placeholder.
-            return Pattern.compile("\\{\\{(\\w+)}}")
-                    .matcher(new String(in.readAllBytes(), StandardCharsets.UTF_8))
-                    .replaceAll(name -> Matcher.quoteReplacement(Objects.requireNonNull(parts.get(name.group(1)))));
+    void write(Writer out) throws IOException {
+        try (Reader template = new InputStreamReader(
+                Objects.requireNonNull(Page.class.getResourceAsStream("profile.html.mustache")),
+                StandardCharsets.UTF_8)) {
+            Mustache.compiler().compile(template).execute(values(), out);
         }
     }
 
-    private String facts() {
-        long wall =
-                profile.pes().stream().mapToLong(Profile.Pe::wallNanos).max().orElse(0);
-        int pes = profile.pes().size();
-        String status = "exit status " + profile.exitStatus();
-        return pes + (pes == 1 ? " PE · " : " PEs · ") + Html.time(wall) + " · "
-                + (profile.exitStatus() == 0 ? status : "<b class='failed'>" + status + "</b>") + " · JShmem "
-                + profile.jshmem();
-    }
-
-    private String verdict() {
+    private Map<String, @Nullable Object> values() {
+        List<Profile.Pe> pes = profile.pes();
         Profile.Straggler straggler = profile.straggler();
-        if (straggler != null) {
-            return "<b>PE " + straggler.pe() + "</b> is the straggler. The others wait for it in "
-                    + place(straggler.operation(), straggler.line()) + ".";
-        }
-        long waiting =
-                profile.pes().stream().mapToLong(Profile.Pe::waitingNanos).sum();
-        long all = profile.pes().stream().mapToLong(Page::accounted).sum();
-        if (all == 0) {
-            return "No PE got through <code>Shmem.init()</code>, so nothing was recorded.";
-        }
-        List<Bottlenecks.Line> lines = Bottlenecks.lines(profile.pes());
-        return "No PE holds the others up. Waiting takes " + Math.round(100.0 * waiting / all) + "% of the time"
-                + (lines.isEmpty()
-                        ? "."
-                        : ", most of all in "
-                                + place(
-                                        lines.getFirst().operation(),
-                                        lines.getFirst().line()) + ".");
+        long wall = pes.stream().mapToLong(Profile.Pe::wallNanos).max().orElse(0);
+        long waiting = pes.stream().mapToLong(Profile.Pe::waitingNanos).sum();
+        long all = pes.stream().mapToLong(Page::accounted).sum();
+        List<WaitRow> waits = waitRows();
+        Map<String, @Nullable Object> values = new HashMap<>();
+        values.put("program", profile.program());
+        values.put("arguments", String.join(" ", profile.arguments()));
+        values.put("size", pes.size() + (pes.size() == 1 ? " PE" : " PEs"));
+        values.put("wall", Units.time(wall));
+        values.put("exitStatus", profile.exitStatus());
+        values.put("failed", profile.exitStatus() != 0);
+        values.put("release", profile.jshmem());
+        values.put("recorded", all > 0);
+        values.put("straggler", straggler);
+        values.put("lead", straggler == null ? "" : Units.time(straggler.extraNanos()));
+        values.put("waitingPercent", Math.round(100.0 * waiting / Math.max(1, all)));
+        values.put("costliestWait", waits.isEmpty() ? null : waits.getFirst());
+        values.put("manyPes", pes.size() > MOST_PES_IN_ONE_COLUMN);
+        values.put("peRows", peRows());
+        values.put("waitRows", waits);
+        values.put("heatMap", new HeatMap(pes.size(), profile.operations()).draw());
+        values.put("sizeRows", sizeRows());
+        values.put("callRows", callRows());
+        return values;
     }
 
-    private String time() {
+    private List<PeRow> peRows() {
         long longest = profile.pes().stream().mapToLong(Page::accounted).max().orElse(0);
-        boolean many = profile.pes().size() > MOST_PES_IN_ONE_COLUMN;
         Profile.Straggler straggler = profile.straggler();
-        StringBuilder html = new StringBuilder(many ? "<div class='many'>" : "<div>");
+        List<PeRow> rows = new ArrayList<>();
         for (Profile.Pe pe : profile.pes()) {
-            String figures = Html.time(pe.computingNanos()) + " computing, " + Html.time(pe.movingNanos()) + " moving, "
-                    + Html.time(pe.waitingNanos()) + " waiting";
-            html.append(row(
-                    straggler != null && straggler.pe() == pe.pe()
-                            ? "<b class='failed'>PE " + pe.pe() + "</b>"
-                            : "PE " + pe.pe(),
-                    bar("computing", pe.computingNanos(), longest)
-                            + bar("moving", pe.movingNanos(), longest)
-                            + bar("waiting", pe.waitingNanos(), longest),
-                    figures));
+            Bar bar = new Bar(
+                    Units.percent(pe.computingNanos(), longest),
+                    Units.percent(pe.movingNanos(), longest),
+                    Units.percent(pe.waitingNanos(), longest));
+            String figures = Units.time(pe.computingNanos()) + " computing, " + Units.time(pe.movingNanos())
+                    + " moving, " + Units.time(pe.waitingNanos()) + " waiting";
+            rows.add(new PeRow(pe.pe(), straggler != null && straggler.pe() == pe.pe(), bar, figures));
         }
-        return html + "</div>";
+        return rows;
     }
 
-    private String straggler() {
-        Profile.Straggler straggler = profile.straggler();
-        return straggler == null
-                ? "No PE works much longer than the others while they wait."
-                : "PE " + straggler.pe() + " works " + Html.time(straggler.extraNanos())
-                        + " longer than the median of the others.";
+    private List<WaitRow> waitRows() {
+        return Bottlenecks.lines(profile.pes()).stream()
+                .limit(MOST_LINES)
+                .map(line -> new WaitRow(
+                        line.operation(),
+                        line.line(),
+                        WaitReport.name(line.pes()),
+                        Units.time(line.times().totalNanos()),
+                        Units.count(line.times().count()),
+                        Units.time(line.times().p50Nanos()),
+                        Units.time(line.times().p99Nanos()),
+                        Units.time(line.times().maxNanos())))
+                .toList();
     }
 
-    private String lines() {
-        StringBuilder html = new StringBuilder();
-        List<Bottlenecks.Line> lines = Bottlenecks.lines(profile.pes());
-        for (Bottlenecks.Line line : lines.subList(0, Math.min(MOST_LINES, lines.size()))) {
-            Profile.Times times = line.times();
-            html.append(cells(
-                    place(line.operation(), line.line()),
-                    WaitReport.name(line.pes()),
-                    Html.time(times.totalNanos()),
-                    Html.count(times.count()),
-                    Html.time(times.p50Nanos()),
-                    Html.time(times.p99Nanos()),
-                    Html.time(times.maxNanos())));
-        }
-        return html.toString();
+    private List<SizeRow> sizeRows() {
+        List<Profile.Size> sizes = profile.messageSizes();
+        long most = sizes.stream().mapToLong(Profile.Size::count).max().orElse(0);
+        return sizes.stream()
+                .map(size -> new SizeRow(
+                        Units.bytes(size.upToBytes()), Units.percent(size.count(), most), Units.count(size.count())))
+                .toList();
     }
 
-    private String sizes() {
-        long most = profile.messageSizes().stream()
-                .mapToLong(Profile.Size::count)
-                .max()
-                .orElse(0);
-        StringBuilder html = new StringBuilder();
-        for (Profile.Size size : profile.messageSizes()) {
-            html.append(row(
-                    "≤ " + Html.bytes(size.upToBytes()),
-                    bar("moving", size.count(), most),
-                    Html.count(size.count()) + " calls"));
-        }
-        return most == 0 ? "<p>No call moved data.</p>" : html.toString();
-    }
-
-    private String calls() {
-        Map<Operation, long[]> totals = new EnumMap<>(Operation.class);
+    private List<CallRow> callRows() {
+        Map<Operation, Long> counts = new EnumMap<>(Operation.class);
+        Map<Operation, Long> totalBytes = new EnumMap<>(Operation.class);
         for (Profile.Traffic traffic : profile.operations()) {
-            long[] total = totals.computeIfAbsent(traffic.operation(), _ -> new long[2]);
-            total[0] += traffic.count();
-            total[1] += traffic.bytes();
+            counts.merge(traffic.operation(), traffic.count(), Long::sum);
+            totalBytes.merge(traffic.operation(), traffic.bytes(), Long::sum);
         }
-        StringBuilder html = new StringBuilder();
-        totals.forEach((operation, total) -> html.append(cells(
-                operation.name(),
-                Html.count(total[0]),
-                total[1] == 0 ? "" : Html.bytes(total[1]),
-                total[1] == 0 ? "" : Html.bytes(total[1] / total[0]))));
-        return html.toString();
+        List<CallRow> rows = new ArrayList<>();
+        counts.forEach((operation, count) -> {
+            long bytes = totalBytes.getOrDefault(operation, 0L);
+            rows.add(new CallRow(
+                    operation,
+                    Units.count(count),
+                    bytes == 0 ? "" : Units.bytes(bytes),
+                    bytes == 0 ? "" : Units.bytes(bytes / count)));
+        });
+        return rows;
     }
 
     /** More than the wall time if several threads wait at once. */
     private static long accounted(Profile.Pe pe) {
         return pe.busyNanos() + pe.waitingNanos();
-    }
-
-    private static String place(Operation operation, @Nullable String line) {
-        return operation + (line == null ? " (short waits)" : " at <code>" + Html.escape(line) + "</code>");
-    }
-
-    private static String bar(String style, long part, long whole) {
-        return "<i class='" + style + "' style='width:" + Html.percent((double) part, (double) whole) + "'></i>";
-    }
-
-    private static String row(String label, String bars, String figures) {
-        return "<div class='row' title='" + figures + "'><span>" + label + "</span><div class='bar'>" + bars
-                + "</div><span class='figures'>" + figures + "</span></div>\n";
-    }
-
-    private static String cells(String... cells) {
-        return "<tr><td>" + String.join("</td><td>", cells) + "</td></tr>\n";
     }
 }

@@ -41,7 +41,11 @@ record Profile(
     record Times(long count, long totalNanos, long p50Nanos, long p99Nanos, long p999Nanos, long maxNanos) {}
 
     /** The calls of one kind from one PE to another, or to -1. */
-    record Traffic(Operation operation, int source, int target, long count, long bytes) {}
+    record Traffic(Operation operation, int source, int target, long count, long bytes) {
+        Traffic plus(Traffic more) {
+            return new Traffic(operation, source, target, count + more.count, bytes + more.bytes);
+        }
+    }
 
     /** The calls that moved up to that many bytes, and more than half as many. */
     record Size(long upToBytes, long count) {}

@@ -1,11 +1,12 @@
 package org.jshmem.profile;
 
-import static org.jshmem.profile.TallyLayout.END;
-import static org.jshmem.profile.TallyLayout.LANES;
-import static org.jshmem.profile.TallyLayout.LANES_USED;
-import static org.jshmem.profile.TallyLayout.PAUSED_NANOS;
-import static org.jshmem.profile.TallyLayout.PAUSED_SINCE;
-import static org.jshmem.profile.TallyLayout.START;
+import static org.jshmem.profile.CounterLayout.END;
+import static org.jshmem.profile.CounterLayout.LAST_THREAD;
+import static org.jshmem.profile.CounterLayout.PAUSED_NANOS;
+import static org.jshmem.profile.CounterLayout.PAUSED_SINCE;
+import static org.jshmem.profile.CounterLayout.START;
+import static org.jshmem.profile.CounterLayout.THREADS;
+import static org.jshmem.profile.CounterLayout.THREAD_HEADER_BYTES;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -16,42 +17,42 @@ import org.jshmem.atomics.CallSite;
 /** The listener in each PE. It counts every call, and times those that wait or move more than one word. */
 final class Profiler implements ShmemListener {
     /** A stack walk takes microseconds, so only a wait this long is given its source line. */
-    private static final long PLACED_WAIT_NANOS = 100_000;
+    private static final long LONG_WAIT_NANOS = 100_000;
 
-    /** A thread, its lane, and when its present call began. */
+    /** A thread, its counters, and when its present call began. */
     private static final class Caller {
         final Thread thread = Thread.currentThread();
-        final Lane lane;
+        final ThreadCounters counters;
         long since;
 
-        Caller(Lane lane) {
-            this.lane = lane;
+        Caller(ThreadCounters counters) {
+            this.counters = counters;
         }
     }
 
-    private static final Lane SHARED = new Lane(Tallies.LAYOUT.lane(0));
+    private static final ThreadCounters SHARED = new ThreadCounters(CounterFile.LAYOUT.thread(0));
     private static final List<Caller> OWNERS = new ArrayList<>();
-    private static final ThreadLocal<Caller> CALLERS = ThreadLocal.withInitial(Profiler::enrol);
+    private static final ThreadLocal<Caller> CALLERS = ThreadLocal.withInitial(Profiler::register);
 
-    /** Makes most calls, and is spared the thread-local look-up. */
+    /** The thread that called {@code init} makes most calls, so it skips the thread-local look-up. */
     private static final Caller FIRST = CALLERS.get();
 
     Profiler() {
-        Thread stopwatch = new Thread(() -> Tallies.set(END, System.nanoTime()), "jshmem-profile");
+        Thread stopwatch = new Thread(() -> CounterFile.set(END, System.nanoTime()), "jshmem-profile");
         Runtime.getRuntime().addShutdownHook(stopwatch);
         CallSite.find(); // The first walk loads classes, which would show as time spent by whoever waited first.
-        Tallies.set(START, System.nanoTime());
+        CounterFile.set(START, System.nanoTime());
     }
 
     @Override
     public void before(Operation operation, int pe, long bytes) {
         Caller caller = caller();
-        if (isShared(caller.lane)) {
+        if (isShared(caller.counters)) {
             synchronized (SHARED) {
                 SHARED.count(operation, pe, bytes);
             }
         } else {
-            caller.lane.count(operation, pe, bytes);
+            caller.counters.count(operation, pe, bytes);
         }
         if (isTimed(operation, bytes)) {
             begin(caller, operation);
@@ -67,49 +68,49 @@ final class Profiler implements ShmemListener {
 
     @Override
     public synchronized void pcontrol(int level) {
-        long since = Tallies.get(PAUSED_SINCE);
+        long since = CounterFile.get(PAUSED_SINCE);
         if (level <= 0 && since == 0) {
-            Tallies.set(PAUSED_SINCE, System.nanoTime());
+            CounterFile.set(PAUSED_SINCE, System.nanoTime());
         } else if (level > 0 && since != 0) {
-            Tallies.add(PAUSED_NANOS, System.nanoTime() - since);
-            Tallies.set(PAUSED_SINCE, 0);
+            CounterFile.add(PAUSED_NANOS, System.nanoTime() - since);
+            CounterFile.set(PAUSED_SINCE, 0);
         }
     }
 
     private static boolean isTimed(Operation operation, long bytes) {
-        return bytes > Long.BYTES || Kinds.waits(operation);
+        return bytes > Long.BYTES || OperationKind.waits(operation);
     }
 
     private static void begin(Caller caller, Operation operation) {
         caller.since = System.nanoTime();
-        if (Kinds.waits(operation) && !isShared(caller.lane)) {
-            caller.lane.open(operation, caller.since);
+        if (OperationKind.waits(operation) && !isShared(caller.counters)) {
+            caller.counters.open(operation, caller.since);
         }
     }
 
     private static void end(Caller caller, Operation operation) {
         long nanos = System.nanoTime() - caller.since;
-        String line = nanos > PLACED_WAIT_NANOS && Kinds.waits(operation) ? CallSite.find() : "";
-        if (isShared(caller.lane)) {
+        String line = nanos > LONG_WAIT_NANOS && OperationKind.waits(operation) ? CallSite.find() : "";
+        if (isShared(caller.counters)) {
             synchronized (SHARED) {
                 record(SHARED, operation, line, nanos);
             }
         } else {
-            record(caller.lane, operation, line, nanos);
+            record(caller.counters, operation, line, nanos);
         }
     }
 
-    private static void record(Lane lane, Operation operation, String line, long nanos) {
-        if (Kinds.waits(operation)) {
-            lane.waited(operation, line, nanos);
+    private static void record(ThreadCounters counters, Operation operation, String line, long nanos) {
+        if (OperationKind.waits(operation)) {
+            counters.waited(operation, line, nanos);
         } else {
-            lane.moved(nanos);
+            counters.moved(nanos);
         }
     }
 
     @SuppressWarnings("ReferenceEquality")
-    private static boolean isShared(Lane lane) {
-        return lane == SHARED;
+    private static boolean isShared(ThreadCounters counters) {
+        return counters == SHARED;
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -117,21 +118,21 @@ final class Profiler implements ShmemListener {
         return Thread.currentThread() == FIRST.thread ? FIRST : CALLERS.get();
     }
 
-    /** Gives a new thread the lane of one that has ended, or a fresh one, or else the shared one. */
-    private static synchronized Caller enrol() {
+    /** Gives a new thread the counters of one that has ended, or fresh ones, or else the shared ones. */
+    private static synchronized Caller register() {
         for (int i = 0; i < OWNERS.size(); i++) {
             // Seeing a thread ended also makes its writes visible.
             if (!OWNERS.get(i).thread.isAlive()) {
-                OWNERS.set(i, new Caller(OWNERS.get(i).lane));
+                OWNERS.set(i, new Caller(OWNERS.get(i).counters));
                 return OWNERS.get(i);
             }
         }
-        int lane = OWNERS.size() + 1;
-        if (lane == LANES || !Tallies.back(Tallies.LAYOUT.lane(lane), Tallies.LAYOUT.site(0))) {
+        int index = OWNERS.size() + 1;
+        if (index == THREADS || !CounterFile.back(CounterFile.LAYOUT.thread(index), THREAD_HEADER_BYTES)) {
             return new Caller(SHARED);
         }
-        Tallies.set(LANES_USED, lane);
-        OWNERS.add(new Caller(new Lane(Tallies.LAYOUT.lane(lane))));
+        CounterFile.set(LAST_THREAD, index);
+        OWNERS.add(new Caller(new ThreadCounters(CounterFile.LAYOUT.thread(index))));
         return OWNERS.getLast();
     }
 }

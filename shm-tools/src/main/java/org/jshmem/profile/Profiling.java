@@ -1,9 +1,16 @@
 package org.jshmem.profile;
 
+import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
+import com.google.gson.JsonIOException;
+import com.samskivert.mustache.MustacheException;
+import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.OutputStreamWriter;
 import java.io.RandomAccessFile;
+import java.io.Writer;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileChannel.MapMode;
 import java.nio.charset.StandardCharsets;
@@ -23,74 +30,96 @@ public final class Profiling {
     static final String FILE_PROPERTY = "jshmem.internal.profile";
 
     private final Path folder;
-    private final Path tallies;
+    private final Path counters;
     private final JobControl job;
-    private final TallyLayout layout;
+    private final CounterLayout layout;
 
     /**
      * Prepares both places now, so that a long job is not run for nothing.
      *
      * @param folder where the results go
-     * @param tallies an empty file that the PEs can open
+     * @param counters an empty file that the PEs can open
      */
-    public Profiling(Path folder, Path tallies, JobControl job) throws IOException {
+    public Profiling(Path folder, Path counters, JobControl job) throws IOException {
         this.folder = Files.createDirectories(folder);
         if (!Files.isWritable(folder)) {
             throw new AccessDeniedException(folder.toString());
         }
-        this.tallies = tallies;
+        this.counters = counters;
         this.job = job;
-        layout = new TallyLayout(job.settings().pes());
-        try (RandomAccessFile file = new RandomAccessFile(tallies.toFile(), "rw")) {
+        layout = new CounterLayout(job.settings().pes());
+        try (RandomAccessFile file = new RandomAccessFile(counters.toFile(), "rw")) {
             file.setLength(layout.fileBytes());
-            byte[] headerAndSharedLane = new byte[(int) (layout.lane(0) + layout.site(0))];
+            byte[] headers = new byte[(int) (layout.thread(0) + CounterLayout.THREAD_HEADER_BYTES)];
             for (int pe = 0; pe < layout.pes(); pe++) {
                 file.seek(pe * layout.peBytes());
-                file.write(headerAndSharedLane);
+                file.write(headers);
             }
         }
     }
 
-    /** The options that load the profiler into a PE. Its class path needs Chronicle Core too. */
+    /** The options that load the profiler into a PE. Its class path needs this module's jar too. */
     public List<String> jvmOptions() {
         return List.of(
                 "-D" + JobFile.LISTENER_PROPERTY + "=" + Profiler.class.getName(),
-                "-D" + FILE_PROPERTY + "=" + tallies);
+                "-D" + FILE_PROPERTY + "=" + counters);
     }
 
     /** Writes {@code profile.json} and {@code profile.html}. */
     public void write(String program, List<String> arguments, int status) throws IOException {
         long end = System.nanoTime(); // Linux gives every process the same monotonic clock.
-        Profile profile;
-        try (Arena arena = Arena.ofConfined();
-                FileChannel channel = FileChannel.open(tallies)) {
-            TallyReader reader = new TallyReader(channel.map(MapMode.READ_ONLY, 0, layout.fileBytes(), arena), layout);
-            List<Profile.Pe> pes = new ArrayList<>();
+        CounterReader reader = new CounterReader(layout);
+        List<Profile.Pe> pes = new ArrayList<>();
+        try (FileChannel channel = FileChannel.open(counters)) {
             for (int pe = 0; pe < layout.pes(); pe++) {
-                pes.add(reader.read(pe, end, CallSite.in(job.pe(pe).waits().read())));
+                try (Arena arena = Arena.ofConfined()) {
+                    MemorySegment part = channel.map(MapMode.READ_ONLY, pe * layout.peBytes(), layout.peBytes(), arena);
+                    pes.add(reader.read(
+                            pe, part, end, CallSite.in(job.pe(pe).waits().read())));
+                }
             }
-            profile = new Profile(
-                    Profile.FORMAT_VERSION,
-                    Version.RELEASE,
-                    program,
-                    arguments,
-                    status,
-                    Bottlenecks.straggler(pes),
-                    pes,
-                    reader.traffic(),
-                    reader.sizes());
         }
-        GsonBuilder json =
-                new GsonBuilder().setPrettyPrinting().serializeNulls().disableHtmlEscaping();
-        replace("profile.json", json.create().toJson(profile) + "\n");
-        replace("profile.html", new Page(profile).html());
+        Profile profile = new Profile(
+                Profile.FORMAT_VERSION,
+                Version.RELEASE,
+                program,
+                arguments,
+                status,
+                Bottlenecks.straggler(pes),
+                pes,
+                reader.traffic(),
+                reader.sizes());
+        Gson json = new GsonBuilder()
+                .setPrettyPrinting()
+                .serializeNulls()
+                .disableHtmlEscaping()
+                .create();
+        replace("profile.json", out -> {
+            json.toJson(profile, out);
+            out.write('\n');
+        });
+        replace("profile.html", new Page(profile)::write);
+        if (reader.incomplete()) {
+            throw new IOException("some calls are missing from it, because the heap's file system had no room left for"
+                    + " their counters; make room there, or choose another with --shm-dir");
+        }
+    }
+
+    private interface Contents {
+        void write(Writer out) throws IOException;
     }
 
     /** By renaming, so that an earlier profile is never left half overwritten. */
-    private void replace(String name, String text) throws IOException {
+    private void replace(String name, Contents contents) throws IOException {
         Path draft = folder.resolve("." + name + "." + ProcessHandle.current().pid());
         try {
-            Files.write(draft, text.getBytes(StandardCharsets.UTF_8));
+            // Unlike Files.newBufferedWriter, this writes an argument that is not valid Unicode, with a '?' in it.
+            try (Writer out =
+                    new BufferedWriter(new OutputStreamWriter(Files.newOutputStream(draft), StandardCharsets.UTF_8))) {
+                contents.write(out);
+            } catch (JsonIOException | MustacheException e) {
+                throw new IOException(e.getMessage(), e); // Both libraries wrap a full disk's exception.
+            }
             Files.move(draft, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(draft);

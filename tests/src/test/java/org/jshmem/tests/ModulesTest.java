@@ -26,8 +26,8 @@ class ModulesTest {
             shm-api      | org.jshmem org.jshmem.atomics org.jshmem.heap..
             shm-launcher | org.jshmem.launcher.. org.jshmem org.jshmem.atomics org.jshmem.heap.. jnr.. com.kenai.. \
                            net.openhft.. picocli org.jshmem.profile org.slf4j
-            shm-tools    | org.jshmem.profile org.jshmem org.jshmem.atomics org.jshmem.heap.. net.openhft.. \
-                           com.google.gson..
+            shm-tools    | org.jshmem.profile org.jshmem org.jshmem.atomics org.jshmem.heap.. org.HdrHistogram \
+                           com.google.gson.. com.samskivert.mustache
             examples     | org.jshmem
             jmh          | org.jshmem.bench.. org.jshmem.launcher org.jshmem org.openjdk.jmh.. net.openhft.. picocli \
                            com.google.gson..

@@ -11,7 +11,6 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import net.openhft.chronicle.core.util.Histogram;
 import org.jshmem.launcher.exit.StartException;
 import org.jshmem.launcher.pe.Boot;
 import org.jshmem.profile.Profiling;
@@ -37,7 +36,7 @@ public final class Library {
     /** The end of it: ahead of the program, our SLF4J API would turn off the logging of one that uses 1.7. */
     static String afterProgram(boolean profiled) {
         return profiled
-                ? join(List.of(), Logger.class, Profiling.class, Histogram.class)
+                ? join(List.of(), Logger.class, Profiling.class)
                 : join(List.of(), Logger.class);
     }
 

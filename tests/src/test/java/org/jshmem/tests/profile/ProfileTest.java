@@ -59,6 +59,18 @@ class ProfileTest {
                 .contains("ATOMIC_INC 0 0 " + adds + " " + 8 * adds, "ATOMIC_INC 1 0 " + adds + " " + 8 * adds);
     }
 
+    /** A counter for every operation and target would take 4 KiB for each pair of PEs and each thread. */
+    @Test
+    void memoryGoesOnlyToThePairsOfPesThatCommunicate() {
+        int pes = Effort.of(12, 64);
+
+        Outcome outcome = Programs.run(pes, List.of("--profile", folder), "footprint")
+                .run()
+                .assertHealthy();
+
+        assertThat(Long.parseLong(outcome.out().strip()) / pes).isBetween(4096L, 64L << 10);
+    }
+
     @Test
     void theSlowPeAndTheLineAtWhichTheOthersWaitAreNamed() throws IOException {
         Programs.run(3, List.of("--profile", folder), "straggler").run().assertHealthy();

@@ -28,6 +28,7 @@ public final class Programs {
             LongArray data = shmem.allocLongs(1024);
             switch (args[0]) {
                 case "pattern" -> pattern(shmem, data);
+                case "footprint" -> footprint(shmem, data);
                 case "threads" -> threads(shmem, data);
                 case "straggler" -> straggler(shmem, data);
                 default -> fail(shmem, data, args[0]);
@@ -51,7 +52,20 @@ public final class Programs {
         shmem.barrierAll();
     }
 
-    /** More threads at once than have a lane of their own, and then as many again. */
+    /** Prints the bytes of memory that the profile's file takes, once each PE has called its neighbour. */
+    private static void footprint(Shmem shmem, LongArray data) throws Exception {
+        data.on((shmem.myPe() + 1) % shmem.nPes()).put(0, 1);
+        shmem.barrierAll();
+        if (shmem.myPe() == 0) {
+            String file = System.getProperty("jshmem.internal.profile");
+            new ProcessBuilder("sh", "-c", "du -LB1 $0 | cut -f1", file)
+                    .inheritIO()
+                    .start()
+                    .waitFor();
+        }
+    }
+
+    /** More threads at once than have counters of their own, and then as many again. */
     private static void threads(Shmem shmem, LongArray data) throws InterruptedException {
         for (int wave = 0; wave < 2; wave++) {
             CyclicBarrier allStarted = new CyclicBarrier(THREADS);

@@ -11,8 +11,8 @@ import java.nio.channels.FileChannel.MapMode;
 import org.jshmem.atomics.Self;
 
 /** This PE's part of the profile's file. Each word has one writer at a time, and is read once the PE is gone. */
-final class Tallies {
-    static final TallyLayout LAYOUT = new TallyLayout(Self.PES);
+final class CounterFile {
+    static final CounterLayout LAYOUT = new CounterLayout(Self.PES);
 
     private static final long START_IN_FILE = Self.PE * LAYOUT.peBytes();
     private static final RandomAccessFile FILE;
@@ -32,7 +32,7 @@ final class Tallies {
         }
     }
 
-    private Tallies() {}
+    private CounterFile() {}
 
     static long get(long offset) {
         return MEMORY.get(JAVA_LONG_UNALIGNED, offset);

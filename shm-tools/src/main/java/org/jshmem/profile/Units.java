@@ -4,20 +4,11 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Locale;
 
-/** How the page writes text and quantities. */
-final class Html {
+/** How the page writes quantities. */
+final class Units {
     private static final MathContext THREE_DIGITS = new MathContext(3);
 
-    private Html() {}
-
-    /** Keeps a text a text, between tags and in a quoted attribute. */
-    static String escape(String text) {
-        return text.replace("&", "&amp;")
-                .replace("<", "&lt;")
-                .replace(">", "&gt;")
-                .replace("\"", "&quot;")
-                .replace("'", "&#39;");
-    }
+    private Units() {}
 
     static String time(long nanos) {
         return scaled(nanos, 1000, "ns", "µs", "ms", "s");
@@ -32,8 +23,8 @@ final class Html {
     }
 
     /** A part of a whole, for a style sheet. */
-    static String percent(double part, double whole) {
-        return String.format(Locale.ROOT, "%.2f%%", whole == 0 ? 0 : 100 * part / whole);
+    static String percent(long part, long whole) {
+        return String.format(Locale.ROOT, "%.2f%%", whole == 0 ? 0 : 100.0 * part / whole);
     }
 
     private static String scaled(long value, int step, String... units) {
