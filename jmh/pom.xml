@@ -58,6 +58,9 @@
           <compilerArgs combine.children="append">
             <!-- JMH's processor claims no annotation, which javac would warn of. -->
             <arg>-Xlint:-processing</arg>
+            <!-- For the metric axpy_vector. -->
+            <arg>--add-modules=jdk.incubator.vector</arg>
+            <arg>-Xlint:-incubating</arg>
           </compilerArgs>
           <annotationProcessorPaths combine.children="append">
             <path>

@@ -1,8 +1,17 @@
 package org.jshmem.bench;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jshmem.Shmem;
-import org.jshmem.bench.Harness.Timing;
+import org.jshmem.bench.harness.Harness;
+import org.jshmem.bench.harness.Harness.Timing;
+import org.jshmem.bench.harness.Pe;
+import org.jshmem.bench.harness.Result;
+import org.jshmem.bench.harness.Statistics;
+import org.jshmem.bench.harness.Workload;
+import org.jshmem.bench.workloads.Footprint;
+import org.jshmem.bench.workloads.Jacobi;
+import org.jshmem.bench.workloads.ProfileMixer;
 
 /** The program that each PE of a measuring job runs. */
 final class BenchPe {
@@ -69,10 +78,21 @@ final class BenchPe {
     }
 
     private void time(Metric metric, Workload workload) {
-        Harness harness = harness(workload, Timing.FULL);
-        double nanos = harness.median();
-        harness.finish();
-        pe.report(Result.median(metric.id(), metric.bytes, nanos));
+        Timing timing = metric.group == Metric.Group.ARRAYS ? Timing.LARGE : Timing.FULL;
+        List<String> names = new ArrayList<>(List.of(metric.id()));
+        List<Harness> rivals = new ArrayList<>(List.of(harness(workload, timing)));
+        for (Peer peer : metric.peers) {
+            if (peer instanceof Peer.InJava inJava) {
+                names.add(metric.idOf(peer));
+                rivals.add(harness(inJava.setup().apply(pe), timing));
+            }
+        }
+        double[] nanos = Harness.medians(rivals);
+        rivals.forEach(Harness::verify);
+        pe.freeAll();
+        for (int i = 0; i < nanos.length; i++) {
+            pe.report(Result.median(names.get(i), metric.bytes, nanos[i]));
+        }
     }
 
     /** What a single timing reads when the operation is nothing. */

@@ -7,6 +7,7 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.function.Function;
 import org.jshmem.bench.Comparison.Ratios;
+import org.jshmem.bench.harness.Statistics;
 
 /** Draws a comparison as SVG: a panel of bars for each peer, on a logarithmic scale around 1. */
 final class Chart {

@@ -1,15 +1,16 @@
 package org.jshmem.bench;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import org.jshmem.bench.Comparison.Row;
+import org.jshmem.bench.harness.Host;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -19,10 +20,18 @@ import picocli.CommandLine.Parameters;
 /** The command {@code scripts/compare}. */
 @Command(
         name = "compare",
-        description = "Runs JShmem, Open MPI's OpenSHMEM and bare C in turns, and prints a Markdown table.",
+        description = "Runs JShmem and its peers in turns, and prints Markdown tables.",
         sortOptions = false)
 final class Compare implements Callable<Integer> {
-    private static final int CONTESTANTS = 3;
+    enum Choice {
+        OPENMPI,
+        FLOOR,
+        NONE
+    }
+
+    private interface Turn {
+        void take() throws IOException, InterruptedException;
+    }
 
     @Mixin
     private Conditions conditions = new Conditions();
@@ -33,6 +42,19 @@ final class Compare implements Callable<Integer> {
             description = "How often to measure each metric. Default: 3.")
     private int rounds = 3;
 
+    @Option(
+            names = "--peers",
+            split = ",",
+            paramLabel = "openmpi|floor|none",
+            description = "The peers of the groups core and cold. Default: openmpi,floor.")
+    private List<Choice> chosen = List.of(Choice.OPENMPI, Choice.FLOOR);
+
+    @Option(
+            names = "--baseline",
+            paramLabel = "DIR",
+            description = "Also run the JShmem that is built or installed there.")
+    private @Nullable Path baseline;
+
     @Option(names = "--svg", paramLabel = "FILE", description = "Where to draw the chart. Default: compare.svg.")
     private Path chart = Path.of("compare.svg");
 
@@ -42,14 +64,14 @@ final class Compare implements Callable<Integer> {
             description = "Show this help.")
     boolean help;
 
-    @Parameters(paramLabel = "METRIC", description = "Metrics of shmembench's group 'core'. Default: all of them.")
+    @Parameters(paramLabel = "METRIC", description = "Metrics or groups of shmembench that have peers. Default: core.")
     private List<String> names = List.of("core");
 
     private final CommandLine line = Commands.of(this);
-    private final Path peers;
+    private final CPeers peers;
 
     private Compare(Path peers) {
-        this.peers = peers;
+        this.peers = new CPeers(peers);
     }
 
     /** The first argument is the script that runs a peer; the rest are the user's. */
@@ -66,64 +88,59 @@ final class Compare implements Callable<Integer> {
         conditions.validate(line);
         Commands.require(line, rounds >= 1, "--rounds must be at least 1, not " + rounds);
         Commands.requireWritable(line, chart);
-        List<Row> rows = new ArrayList<>();
+        Baseline other = baseline == null ? null : Baseline.in(baseline, line);
+        List<Rounds> all = new ArrayList<>();
         for (Metric metric : Commands.metrics(line, names)) {
+            boolean hasOwnPeers = !metric.peers.isEmpty();
             Commands.require(
-                    line, metric.group == Metric.Group.CORE, "the peers have no " + metric.id() + ": use shmembench");
-            rows.add(new Row(metric, new ArrayList<>(), new ArrayList<>(), new ArrayList<>()));
+                    line, metric.hasFloor() || hasOwnPeers, "the peers have no " + metric.id() + ": use shmembench");
+            all.add(new Rounds(metric));
         }
-        Comparison comparison = conditions.during(() -> measure(rows));
+        Comparison comparison = conditions.during(() -> measure(all, other));
         Commands.print(line, comparison.markdown());
-        Files.writeString(chart, Chart.of(comparison));
-        line.getErr().println("The chart is in " + chart);
+        if (!comparison.rows().isEmpty()) {
+            Files.writeString(chart, Chart.of(comparison));
+            line.getErr().println("The chart is in " + chart);
+        }
         return 0;
     }
 
-    private Comparison measure(List<Row> rows) throws IOException, InterruptedException {
-        Jobs jobs = new Jobs(conditions, false, 0, line.getErr());
+    private Comparison measure(List<Rounds> all, @Nullable Baseline other) throws IOException, InterruptedException {
+        Jobs jobs = new Jobs(conditions, false, 0, peers, line.getErr());
         for (int round = 0; round < rounds; round++) {
-            for (Row row : rows) {
-                // Each round has another go first.
-                for (int turn = round; turn < round + CONTESTANTS; turn++) {
-                    switch (turn % CONTESTANTS) {
-                        case 0 -> row.openMpi().add(peer("oshmem", row.metric()));
-                        case 1 ->
-                            row.jshmem()
-                                    .add(jobs.run(List.of(row.metric()))
-                                            .getFirst()
-                                            .value());
-                        default -> row.floor().add(peer("floor", row.metric()));
-                    }
+            for (Rounds times : all) {
+                List<Turn> turns = turns(times, jobs, other);
+                Collections.rotate(turns, -round); // Each round has another go first.
+                for (Turn turn : turns) {
+                    turn.take();
                 }
-                line.getErr()
-                        .println(Report.format(
-                                "[round %d/%d] %-20s JShmem %,.2f, Open MPI %,.2f, floor %,.2f ns",
-                                round + 1,
-                                rounds,
-                                row.metric().id(),
-                                row.jshmem().getLast(),
-                                row.openMpi().getLast(),
-                                row.floor().getLast()));
+                line.getErr().println("[round " + (round + 1) + "/" + rounds + "] " + times.latest());
             }
         }
-        return new Comparison(caption(), rows);
+        return new Comparison(
+                caption(),
+                all.stream().flatMap(times -> times.row().stream()).toList(),
+                all.stream().flatMap(times -> times.pairings().stream()).toList());
     }
 
-    private double peer(String peer, Metric metric) throws IOException, InterruptedException {
-        String id = (metric == Metric.GUPS_BATCH ? Metric.GUPS : metric).id(); // The peers have no batch call.
-        Process process = new ProcessBuilder(peers.toString(), peer, Integer.toString(conditions.pes), id)
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start();
-        String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-        int status = process.waitFor();
-        List<String> figures =
-                output.lines().filter(text -> text.startsWith(id + "\t")).toList();
-        if (status != 0 || figures.size() != 1) {
-            throw new IOException(
-                    ("the peer '" + peer + "' gave no figure for " + id + ", and status " + status + "\n" + output)
-                            .strip());
+    private List<Turn> turns(Rounds times, Jobs jobs, @Nullable Baseline other) {
+        Metric metric = times.metric;
+        String inC = metric.plainForm().id();
+        List<Turn> turns = new ArrayList<>();
+        if (metric.hasFloor() && chosen.contains(Choice.OPENMPI)) {
+            if (metric.hasMpiCall()) {
+                turns.add(() -> times.add(Rounds.MPI, peers.measure("mpi", conditions.pes, inC)));
+            }
+            turns.add(() -> times.add(Rounds.OSHMEM, peers.measure("oshmem", conditions.pes, inC)));
         }
-        return Double.parseDouble(figures.getFirst().substring(id.length()));
+        turns.add(() -> times.addAll(jobs.run(List.of(metric))));
+        if (other != null && other.knows(metric)) {
+            turns.add(() -> times.add(Rounds.BASELINE, other.measure(metric, conditions)));
+        }
+        if (metric.hasFloor() && chosen.contains(Choice.FLOOR)) {
+            turns.add(() -> times.add(Rounds.FLOOR, peers.measure("floor", conditions.pes, inC)));
+        }
+        return turns;
     }
 
     private String caption() {

@@ -8,14 +8,24 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jshmem.bench.harness.Statistics;
 
 /**
  * JShmem's times beside its peers'. A ratio is formed within a round, from adjacent runs, and only then summarised, so
  * that a machine whose speed drifts does not move it.
  *
  * @param caption where and how the figures were taken
+ * @param rows the metrics that were measured beside both Open MPI and the floor
+ * @param pairings every other figure of a peer
  */
-record Comparison(String caption, List<Row> rows) {
+record Comparison(String caption, List<Row> rows, List<Pairing> pairings) {
+    /** One metric's nanoseconds beside one peer's, round by round. */
+    record Pairing(Metric metric, String peer, List<Double> jshmem, List<Double> theirs) {
+        List<Double> ratios() {
+            return Row.quotients(jshmem, theirs);
+        }
+    }
+
     /** One metric's nanoseconds, round by round. */
     record Row(Metric metric, List<Double> jshmem, List<Double> openMpi, List<Double> floor) {
         Ratios ratios() {
@@ -35,9 +45,9 @@ record Comparison(String caption, List<Row> rows) {
     /** The ratios of each row, then their geometric mean if it has several terms. */
     List<Ratios> ratios() {
         List<Ratios> all = new ArrayList<>(rows.stream().map(Row::ratios).toList());
-        // The mean counts random updates once, by the scalar call, and leaves start-up out.
+        // The mean counts each kind of warm call once.
         List<Ratios> terms = rows.stream()
-                .filter(row -> row.metric() != Metric.GUPS_BATCH && row.metric() != Metric.HELLO)
+                .filter(row -> countsInMean(row.metric()))
                 .map(Row::ratios)
                 .toList();
         if (terms.size() > 1) {
@@ -48,8 +58,40 @@ record Comparison(String caption, List<Row> rows) {
     }
 
     String markdown() {
-        StringBuilder text = new StringBuilder(caption).append("""
-                 Each cell is the median of the rounds, with their range as a share of it.
+        return caption + " Each cell is the median of the rounds, with their range as a share of it.\n"
+                + (rows.isEmpty() ? "" : tableOfRows())
+                + (pairings.isEmpty() ? "" : tableOfPairings());
+    }
+
+    private static boolean countsInMean(Metric metric) {
+        return metric.group == Metric.Group.CORE && metric.plainForm() == metric && metric != Metric.HELLO;
+    }
+
+    private String tableOfPairings() {
+        StringBuilder text = new StringBuilder("""
+
+                | Metric | JShmem, ns | Beside | Its time, ns | Times its time |
+                |---|--:|---|--:|--:|
+                """);
+        for (Pairing pair : pairings) {
+            text.append(format(
+                    "| `%s` | %s | %s | %s | %s |\n",
+                    pair.metric().id(), cell(pair.jshmem()), pair.peer(), cell(pair.theirs()), cell(pair.ratios())));
+        }
+        List<List<Double>> terms = pairings.stream()
+                .filter(pair -> pair.peer().equals(Rounds.BASELINE) && countsInMean(pair.metric()))
+                .map(Pairing::ratios)
+                .toList();
+        if (terms.size() > 1) {
+            text.append(format(
+                    "| **Geometric mean of %d** | | %s | | %s |\n",
+                    terms.size(), Rounds.BASELINE, cell(means(terms, Function.identity()))));
+        }
+        return text.toString();
+    }
+
+    private String tableOfRows() {
+        StringBuilder text = new StringBuilder("""
 
                 | Metric | JShmem, ns | Open MPI, ns | C floor, ns | Times as fast as Open MPI | Times the floor's time |
                 |---|--:|--:|--:|--:|--:|
@@ -85,7 +127,7 @@ record Comparison(String caption, List<Row> rows) {
         return values.length == 1 ? median : format("%s (%.0f%%)", median, 100 * Statistics.spread(values));
     }
 
-    private static List<Double> means(List<Ratios> terms, Function<Ratios, List<Double>> column) {
+    private static <T> List<Double> means(List<T> terms, Function<T, List<Double>> column) {
         return IntStream.range(0, column.apply(terms.getFirst()).size())
                 .mapToObj(round -> Statistics.geometricMean(terms.stream()
                         .mapToDouble(term -> column.apply(term).get(round))

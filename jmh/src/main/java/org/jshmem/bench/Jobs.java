@@ -1,13 +1,12 @@
 package org.jshmem.bench;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.PrintWriter;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import org.jshmem.bench.harness.Result;
 import org.jshmem.launcher.Job;
 import org.jshmem.launcher.JobBuilder;
 import org.jshmem.launcher.LaunchException;
@@ -16,19 +15,22 @@ import org.jshmem.launcher.Program;
 /** Runs the jobs that measure JShmem, and collects their figures. Whatever else they print goes to the log. */
 final class Jobs {
     private static final String CLASS_PATH = System.getProperty("java.class.path");
-    private static final int HELLO_RUNS = 5;
 
     private final Conditions conditions;
     private final boolean brief;
     private final long largest;
+    private final CPeers cPeers;
     private final PrintWriter log;
+    private final Launches launches;
 
     /** Sweeps end at {@code largest} bytes. */
-    Jobs(Conditions conditions, boolean brief, long largest, PrintWriter log) {
+    Jobs(Conditions conditions, boolean brief, long largest, CPeers cPeers, PrintWriter log) {
         this.conditions = conditions;
         this.brief = brief;
         this.largest = largest;
+        this.cPeers = cPeers;
         this.log = log;
+        this.launches = new Launches(conditions, brief, log);
     }
 
     /** A job for each metric, so that none shapes the JIT's code for the next. A brief run shares what it can. */
@@ -46,17 +48,59 @@ final class Jobs {
         return jobs;
     }
 
-    /** Runs one job of a {@link #plan}. */
+    /** Runs one job of a {@link #plan}. Each metric's figures are followed by its peers', and by its ratio. */
     List<Result> run(List<Metric> metrics) throws IOException, InterruptedException {
-        if (metrics.getFirst() == Metric.HELLO) {
-            return List.of(Result.median(Metric.HELLO.id(), 0, hello()));
+        Metric first = metrics.getFirst();
+        if (first == Metric.HELLO) {
+            return List.of(launches.hello());
         }
+        if (first.group == Metric.Group.COLD) {
+            return List.of(launches.cold(first));
+        }
+        List<Result> measured = inOneJob(metrics);
+        List<Result> results = new ArrayList<>();
+        for (Metric metric : metrics) {
+            List<Result> figures = new ArrayList<>(named(metric.id(), measured));
+            for (Peer peer : metric.peers) {
+                String id = metric.idOf(peer);
+                switch (peer) {
+                    case Peer.InJava _ -> figures.addAll(named(id, measured));
+                    case Peer.InC _ -> {
+                        Optional<Finished> run = cPeers.program(id, conditions.pes, List.of(), log);
+                        if (run.isPresent()) {
+                            figures.add(
+                                    Result.median(id, metric.bytes, run.get().figure(id)));
+                        }
+                    }
+                }
+            }
+            results.addAll(metric.peers.isEmpty() ? figures : withRatio(figures));
+        }
+        return results;
+    }
+
+    /** Adds the first figure's ratio to the least of the others, if there are others. */
+    static List<Result> withRatio(List<Result> figures) {
+        Result own = figures.getFirst();
+        List<Result> all = new ArrayList<>(figures);
+        figures.stream()
+                .skip(1)
+                .min(Comparator.comparingDouble(Result::value))
+                .ifPresent(best -> all.add(new Result(
+                        own.metric(), own.bytes(), "ratio", own.value() / best.value(), "times " + best.metric())));
+        return all;
+    }
+
+    private static List<Result> named(String id, List<Result> results) {
+        return results.stream().filter(result -> result.metric().equals(id)).toList();
+    }
+
+    private List<Result> inOneJob(List<Metric> metrics) throws IOException, InterruptedException {
         boolean onThreads = metrics.getFirst().onThreads();
         // Mixing would count as resident memory, and threads do not use the library.
         boolean mixed = conditions.mixed && !onThreads && metrics.getFirst() != Metric.RESIDENT;
         BenchPe.Task task = new BenchPe.Task(brief, mixed, conditions.pes, largest, metrics);
-        List<Result> results = new ArrayList<>();
-        Lines lines = new Lines(results);
+        JobOutput lines = new JobOutput(log);
         JobBuilder builder = Job.builder(Program.mainClass(CLASS_PATH, BenchPe.class.getName()))
                 .pes(onThreads ? 1 : conditions.pes)
                 .bindToCores(conditions.bound() && !onThreads)
@@ -64,6 +108,9 @@ final class Jobs {
                 .arguments(task.toArguments().toArray(String[]::new))
                 .output(lines)
                 .error(lines);
+        if (metrics.contains(Metric.AXPY_VECTOR)) {
+            builder.jvmOptions("--add-modules=jdk.incubator.vector");
+        }
         if (conditions.profile != null) {
             builder.profile(conditions.profile.resolve(metrics.getFirst().id()));
         }
@@ -72,86 +119,19 @@ final class Jobs {
         } catch (LaunchException e) {
             throw new IOException(e.getMessage(), e);
         }
-        return results;
+        return lines.results();
     }
 
     private static boolean needsOwnJob(Metric metric) {
-        return metric == Metric.HELLO || metric == Metric.RESIDENT || metric.onThreads();
+        return metric == Metric.HELLO
+                || metric.group == Metric.Group.COLD
+                || metric == Metric.RESIDENT
+                || metric.onThreads();
     }
 
-    /** Through the command, because the launcher's own start is part of what a user waits for. */
-    private double hello() throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(shmemrun());
-        command.addAll(List.of("-n", Integer.toString(conditions.pes)));
-        conditions.jvmOptions.forEach(option -> command.add("-J" + option));
-        if (conditions.profile != null) {
-            command.add("--profile=" + conditions.profile.resolve(Metric.HELLO.id()));
-        }
-        command.addAll(List.of("-cp", CLASS_PATH, Hello.class.getName()));
-        if (!brief) {
-            timeWholeJob(command);
-        }
-        double[] nanos = new double[brief ? 1 : HELLO_RUNS];
-        for (int run = 0; run < nanos.length; run++) {
-            nanos[run] = timeWholeJob(command);
-        }
-        return Statistics.median(nanos);
-    }
-
-    private double timeWholeJob(List<String> command) throws IOException, InterruptedException {
-        long start = System.nanoTime();
-        Process launcher = new ProcessBuilder(command).redirectErrorStream(true).start();
-        launcher.getOutputStream().close();
-        launcher.getInputStream().transferTo(new Lines(new ArrayList<>()));
-        requireSuccess(List.of(Metric.HELLO), launcher.waitFor());
-        return (double) (System.nanoTime() - start);
-    }
-
-    /** The start script names the {@code shmemrun} beside it. Without one, this JVM's class path has the launcher. */
-    private static List<String> shmemrun() {
-        String script = System.getProperty("jshmem.bench.shmemrun");
-        if (script != null) {
-            return List.of(script);
-        }
-        return List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "--enable-native-access=ALL-UNNAMED",
-                "-cp",
-                CLASS_PATH,
-                "org.jshmem.launcher.Shmemrun");
-    }
-
-    private static void requireSuccess(List<Metric> metrics, int status) throws IOException {
+    static void requireSuccess(List<Metric> metrics, int status) throws IOException {
         if (status != 0) {
             throw new IOException("the job for " + Metric.ids(metrics) + " failed with status " + status);
-        }
-    }
-
-    /** Sorts a job's lines as they come. */
-    private final class Lines extends OutputStream {
-        private final ByteArrayOutputStream line = new ByteArrayOutputStream();
-        private final List<Result> results;
-
-        Lines(List<Result> results) {
-            this.results = results;
-        }
-
-        @Override
-        public synchronized void write(byte[] bytes, int from, int count) {
-            for (int i = from; i < from + count; i++) {
-                write(bytes[i]);
-            }
-        }
-
-        @Override
-        public synchronized void write(int b) {
-            if (b != '\n') {
-                line.write(b);
-                return;
-            }
-            String text = line.toString(StandardCharsets.UTF_8);
-            line.reset();
-            Result.fromLine(text).ifPresentOrElse(results::add, () -> log.println(text));
         }
     }
 }

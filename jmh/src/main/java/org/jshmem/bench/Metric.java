@@ -1,8 +1,12 @@
 package org.jshmem.bench;
 
+import static org.jshmem.bench.Metric.Group.ARRAYS;
+import static org.jshmem.bench.Metric.Group.COLD;
 import static org.jshmem.bench.Metric.Group.CORE;
+import static org.jshmem.bench.Metric.Group.LOOPS;
 import static org.jshmem.bench.Metric.Group.PROGRAMS;
 import static org.jshmem.bench.Metric.Group.SWEEPS;
+import static org.jshmem.bench.Peer.inJava;
 
 import java.util.Arrays;
 import java.util.List;
@@ -10,13 +14,24 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jshmem.bench.harness.Pe;
+import org.jshmem.bench.harness.Workload;
+import org.jshmem.bench.loops.ArrayLoops;
+import org.jshmem.bench.loops.SymmetricLoops;
+import org.jshmem.bench.workloads.ArrayCollectives;
+import org.jshmem.bench.workloads.BlockWorkloads;
+import org.jshmem.bench.workloads.Jacobi;
+import org.jshmem.bench.workloads.RandomUpdates;
+import org.jshmem.bench.workloads.WordWorkloads;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that can be measured, in the order of a report. */
 enum Metric {
     PUT8_QUIET(CORE, 8, WordWorkloads::put8Quiet),
     PUT8_RATE(CORE, 8, WordWorkloads::put8Rate),
+    PUT8_RATE_ON(CORE, 8, WordWorkloads::put8RateOn),
     GET8(CORE, 8, WordWorkloads::get8),
+    GET8_ON(CORE, 8, WordWorkloads::get8On),
     FETCH_ADD(CORE, 8, WordWorkloads::fetchAdd),
     FETCH_OR(CORE, 8, WordWorkloads::fetchOr),
     COMPARE_SWAP(CORE, 8, WordWorkloads::compareSwap),
@@ -37,6 +52,34 @@ enum Metric {
     GUPS_BATCH(CORE, 8, RandomUpdates::batched),
     HELLO(CORE),
 
+    COLD_BARRIER(COLD),
+    COLD_PINGPONG(COLD),
+    COLD_ALLREDUCE_8(COLD),
+    COLD_ALLREDUCE_1M(COLD),
+
+    STENCIL(LOOPS, 0, SymmetricLoops::stencil, inJava("array", ArrayLoops::stencil)),
+    DISTANCE(LOOPS, 0, SymmetricLoops::distance, inJava("array", ArrayLoops::distance)),
+    GATHER(LOOPS, 0, SymmetricLoops::gather, inJava("array", ArrayLoops::gather)),
+    HISTOGRAM(LOOPS, 0, SymmetricLoops::histogram, inJava("array", ArrayLoops::histogram)),
+    AXPY(LOOPS, 0, SymmetricLoops::axpy, inJava("array", ArrayLoops::axpy)),
+    AXPY_VECTOR(LOOPS, 0, SymmetricLoops::axpyInVectors, inJava("array", ArrayLoops::axpy)),
+
+    ALLREDUCE_ARRAY(
+            ARRAYS,
+            ArrayCollectives.BYTES,
+            ArrayCollectives::allreduce,
+            inJava("staged", ArrayCollectives::stagedAllreduce)),
+    BCAST_ARRAY(
+            ARRAYS,
+            ArrayCollectives.BYTES,
+            ArrayCollectives::broadcast,
+            inJava("staged", ArrayCollectives::stagedBroadcast)),
+    COLLECT_ARRAY(
+            ARRAYS,
+            ArrayCollectives.BYTES,
+            ArrayCollectives::collect,
+            inJava("staged", ArrayCollectives::stagedCollect)),
+
     TIMER(SWEEPS),
     PUT_LATENCY(SWEEPS, 0, BlockWorkloads::put),
     GET_LATENCY(SWEEPS, 0, BlockWorkloads::get),
@@ -55,6 +98,9 @@ enum Metric {
 
     enum Group {
         CORE,
+        COLD,
+        LOOPS,
+        ARRAYS,
         SWEEPS,
         PROGRAMS
     }
@@ -70,21 +116,26 @@ enum Metric {
     @SuppressWarnings("ImmutableEnumChecker") // Each is a function without state.
     private final @Nullable Setup setup;
 
+    @SuppressWarnings("ImmutableEnumChecker") // An unmodifiable list of records.
+    final List<Peer> peers;
+
     /** A metric that {@link Jobs} or {@link BenchPe} measures in a way of its own. */
     Metric(Group group) {
         this.group = group;
         this.bytes = 0;
         this.setup = null;
+        this.peers = List.of();
     }
 
-    Metric(Group group, long bytes, Function<Pe, Workload> setup) {
-        this(group, bytes, (pe, _) -> setup.apply(pe));
+    Metric(Group group, long bytes, Function<Pe, Workload> setup, Peer... peers) {
+        this(group, bytes, (pe, _) -> setup.apply(pe), peers);
     }
 
-    Metric(Group group, long bytes, Setup setup) {
+    Metric(Group group, long bytes, Setup setup, Peer... peers) {
         this.group = group;
         this.bytes = bytes;
         this.setup = setup;
+        this.peers = List.of(peers);
     }
 
     Workload setUp(Pe pe, long size) {
@@ -93,7 +144,32 @@ enum Metric {
 
     /** The name that users see. */
     String id() {
-        return idOf(this);
+        return lowerCase(this);
+    }
+
+    /** The name of a peer's figure. */
+    String idOf(Peer peer) {
+        return id() + "_" + peer.name();
+    }
+
+    /** Whether {@code peers/run} measures it on OpenSHMEM and on the floor. */
+    boolean hasFloor() {
+        return group == CORE || group == COLD;
+    }
+
+    /** Whether {@code peers/run} also measures it through MPI's own call. */
+    boolean hasMpiCall() {
+        return hasFloor() && id().matches("(cold_)?(barrier|allreduce|bcast|alltoall).*");
+    }
+
+    /** The metric that it is another way to write, and whose C loop it shares. Most are their own. */
+    Metric plainForm() {
+        return switch (this) {
+            case PUT8_RATE_ON -> PUT8_RATE;
+            case GET8_ON -> GET8;
+            case GUPS_BATCH -> GUPS;
+            default -> this;
+        };
     }
 
     boolean hasPercentiles() {
@@ -122,14 +198,14 @@ enum Metric {
     /** One line for each group. */
     static String catalogue() {
         return Arrays.stream(Group.values())
-                .map(group -> idOf(group) + ": " + ids(named(idOf(group))))
+                .map(group -> lowerCase(group) + ": " + ids(named(lowerCase(group))))
                 .collect(Collectors.joining("\n"));
     }
 
     private static List<Metric> named(String name) {
         List<Metric> found = Arrays.stream(values())
                 .filter(metric ->
-                        List.of("all", metric.id(), idOf(metric.group)).contains(name))
+                        List.of("all", metric.id(), lowerCase(metric.group)).contains(name))
                 .toList();
         if (found.isEmpty()) {
             throw new IllegalArgumentException(
@@ -138,7 +214,7 @@ enum Metric {
         return found;
     }
 
-    private static String idOf(Enum<?> constant) {
+    private static String lowerCase(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT);
     }
 }

@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jshmem.bench.harness.Result;
 import org.jspecify.annotations.Nullable;
 
 /** The figures of one run, with where and how they were taken. Its components are the JSON form. */
@@ -69,18 +70,19 @@ record Report(int formatVersion, Map<String, Object> machine, Map<String, Object
         List<Result> singles = new ArrayList<>();
         StringBuilder sweeps = new StringBuilder();
         grouped(results, Result::metric).forEach((metric, rows) -> {
-            if (Metric.select(List.of(metric)).getFirst().group == Metric.Group.SWEEPS) {
+            if (Metric.select(List.of("sweeps")).stream()
+                    .anyMatch(sweep -> sweep.id().equals(metric))) {
                 sweeps.append(sweep(metric, rows));
             } else {
                 singles.addAll(rows);
             }
         });
         if (!singles.isEmpty()) {
-            text.append(format("\n%-22s%12s%20s\n", "# Metric", "Size", "Value"));
+            text.append(format("\n%-30s%12s%20s\n", "# Metric", "Size", "Value"));
         }
         for (Result row : singles) {
             String name = row.metric() + (row.statistic().equals("median") ? "" : " " + row.statistic());
-            text.append(format("%-22s%12d%20.2f %s\n", name, row.bytes(), row.value(), row.unit()));
+            text.append(format("%-30s%12d%20.2f %s\n", name, row.bytes(), row.value(), row.unit()));
         }
         return text.append(sweeps).toString();
     }

@@ -11,6 +11,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jshmem.Shmem;
+import org.jshmem.bench.harness.Host;
+import org.jshmem.bench.harness.Result;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -95,7 +97,7 @@ final class Shmembench implements Callable<Integer> {
     }
 
     private List<Result> measure(List<Metric> metrics, List<Result> results) throws IOException, InterruptedException {
-        Jobs jobs = new Jobs(conditions, brief, largestMib * MIB, line.getErr());
+        Jobs jobs = new Jobs(conditions, brief, largestMib * MIB, CPeers.installed(), line.getErr());
         int started = 0;
         for (List<Metric> job : jobs.plan(metrics)) {
             started += job.size();

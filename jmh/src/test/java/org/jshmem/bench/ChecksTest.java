@@ -7,7 +7,11 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jshmem.Op;
 import org.jshmem.Shmem;
-import org.jshmem.bench.Harness.Timing;
+import org.jshmem.bench.harness.Harness;
+import org.jshmem.bench.harness.Harness.Timing;
+import org.jshmem.bench.harness.Pe;
+import org.jshmem.bench.harness.Workload;
+import org.jshmem.bench.workloads.Jacobi;
 import org.jshmem.launcher.Job;
 import org.jshmem.launcher.JobResult;
 import org.jshmem.launcher.Program;
@@ -24,9 +28,10 @@ class ChecksTest {
             assertThat(result.status()).as(result.report()).isZero();
         }
 
-        // The first two change no memory, and the third checks each sum as it comes.
+        // The first three change no memory, and the fourth checks each sum as it comes.
         assertThat(output.toString(StandardCharsets.UTF_8).lines())
-                .containsExactly("get8 passed", "barrier passed", "allreduce_8 passed", "the harness threw");
+                .containsExactly(
+                        "get8 passed", "get8_on passed", "barrier passed", "allreduce_8 passed", "the harness threw");
     }
 
     /** Claims 2,000 operations of each metric without making them, and prints the metrics that let it pass. */
@@ -36,7 +41,8 @@ class ChecksTest {
         public static void main(String[] args) {
             try (Shmem shmem = Shmem.init()) {
                 Pe pe = new Pe(shmem);
-                for (Metric metric : Metric.select(List.of("core", "put_bandwidth", "get_bandwidth", "jacobi_256"))) {
+                for (Metric metric : Metric.select(
+                        List.of("core", "loops", "arrays", "put_bandwidth", "get_bandwidth", "jacobi_256"))) {
                     if (metric != Metric.HELLO) {
                         judge(pe, metric, metric.setUp(pe, 64));
                     }

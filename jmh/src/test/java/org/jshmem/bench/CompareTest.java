@@ -7,9 +7,11 @@ import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.List;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.jshmem.bench.Comparison.Row;
+import org.jshmem.bench.harness.Result;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,7 +28,8 @@ class CompareTest {
                     new Row(Metric.GET8, List.of(1.0, 2.0), List.of(32.0, 64.0), List.of(0.5, 1.0)),
                     new Row(Metric.PUT_1M, List.of(2e4, 4e4), List.of(1e4, 2e4), List.of(1e4, 2e4)),
                     new Row(Metric.GUPS_BATCH, List.of(1.0, 2.0), List.of(9.0, 18.0), List.of(1.0, 2.0)),
-                    new Row(Metric.HELLO, List.of(8.0, 16.0), List.of(4.0, 8.0), List.of(1.0, 2.0))));
+                    new Row(Metric.HELLO, List.of(8.0, 16.0), List.of(4.0, 8.0), List.of(1.0, 2.0))),
+            List.of());
 
     @TempDir
     Path folder;
@@ -82,6 +85,36 @@ class CompareTest {
         assertThat(folder.resolve("chart.svg")).content().contains(">get8<");
     }
 
+    @ParameterizedTest
+    @CsvSource({"40, 30", "30, 40"})
+    void aCollectiveStandsBesideTheFasterOfOpenMpisTwoCalls(double oshmem, double mpi) {
+        Rounds rounds = new Rounds(Metric.BARRIER);
+        rounds.addAll(List.of(Result.median("barrier", 0, 10)));
+        rounds.add(Rounds.OSHMEM, oshmem);
+        rounds.add(Rounds.MPI, mpi);
+        rounds.add(Rounds.FLOOR, 5);
+
+        assertThat(new Comparison("", rounds.row().stream().toList(), rounds.pairings()).markdown())
+                .contains(
+                        "| `barrier` | 10.0 | 30.0 | 5.00 | 3.00 | 2.00 |", "`shmem_` | " + oshmem, "`MPI_` | " + mpi);
+    }
+
+    @Test
+    void aBaselineIsAskedForTheMetricsThatItKnows() throws IOException {
+        Path bin = Files.createDirectories(folder.resolve("old/bin"));
+        script(bin.resolve("shmembench"), """
+                [ "$1" != --help ] || exec echo core: get8 barrier
+                echo "$*" >>"$0.log"
+                echo 1,get8,8,median,1e9,ns,rest
+                """);
+
+        Run run = compare("exit 1", "--rounds=1", "--peers=none", "--baseline=" + bin.getParent(), "get8", "get8_on");
+
+        assertThat(run.out()).as(run.err()).contains(" | Baseline | 1,000,000,000 | 0.0000");
+        assertThat(bin.resolve("shmembench.log")).hasContent("--format=csv -n 2 get8");
+        assertThat(folder.resolve("chart.svg")).doesNotExist();
+    }
+
     @Test
     void aFigureFromAPeerThatFailedIsNotUsed() throws IOException {
         Run run = compare("printf 'get8\\t40\\n'; exit 3", "--rounds=1", "get8");
@@ -92,7 +125,11 @@ class CompareTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"--rounds=0, get8, at least 1", "--rounds=1, alloc, the peers have no alloc"})
+    @CsvSource({
+        "--rounds=0, get8, at least 1",
+        "--rounds=1, alloc, the peers have no alloc",
+        "--baseline=., get8, there is no shmembench"
+    })
     void aWrongCommandLineIsRefused(String rounds, String metric, String message) throws IOException {
         Run run = compare("exit 1", rounds, metric);
 
@@ -100,10 +137,15 @@ class CompareTest {
         assertThat(run.err()).contains(message);
     }
 
-    private Run compare(String peerScript, String rounds, String metric) throws IOException {
-        Path peers = Files.writeString(folder.resolve("peers"), "#!/bin/sh\n" + peerScript);
-        Files.setPosixFilePermissions(peers, PosixFilePermissions.fromString("rwx------"));
-        return Run.of(Compare.commandLine(peers), rounds, "--svg=" + folder.resolve("chart.svg"), metric);
+    private Run compare(String peerScript, String... arguments) throws IOException {
+        List<String> all = new ArrayList<>(List.of(arguments));
+        all.addFirst("--svg=" + folder.resolve("chart.svg"));
+        return Run.of(Compare.commandLine(script(folder.resolve("peers"), peerScript)), all.toArray(String[]::new));
+    }
+
+    private static Path script(Path file, String text) throws IOException {
+        Files.writeString(file, "#!/bin/sh\n" + text);
+        return Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------"));
     }
 
     private static double number(Element element, String attribute) {

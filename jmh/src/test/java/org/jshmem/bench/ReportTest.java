@@ -6,6 +6,7 @@ import com.google.gson.JsonParser;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jshmem.bench.harness.Result;
 import org.junit.jupiter.api.Test;
 
 class ReportTest {

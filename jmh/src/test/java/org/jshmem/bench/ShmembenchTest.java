@@ -6,7 +6,9 @@ import com.google.gson.Gson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import org.jshmem.bench.harness.Result;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,9 +31,19 @@ class ShmembenchTest {
         assertThat(report.machine().get("jdk").toString())
                 .contains(Runtime.version().toString());
         assertThat(report.settings()).containsEntry("brief", true).containsEntry("mixed", true);
-        assertThat(report.results().stream().map(Result::metric).distinct())
-                .containsExactlyElementsOf(
-                        Metric.select(List.of("all")).stream().map(Metric::id).toList());
+        List<String> expected = new ArrayList<>();
+        for (Metric metric : Metric.values()) {
+            expected.add(metric.id());
+            // Without the start script there are no peers in C.
+            metric.peers.stream()
+                    .filter(peer -> !(peer instanceof Peer.InC))
+                    .forEach(peer -> expected.add(metric.idOf(peer)));
+        }
+        assertThat(report.results().stream().map(Result::metric).distinct()).containsExactlyElementsOf(expected);
+        assertThat(report.results())
+                .filteredOn(result -> result.metric().startsWith("stencil"))
+                .extracting(Result::unit)
+                .containsExactly("ns", "ns", "times stencil_array");
         assertThat(report.results()).allMatch(result -> result.value() > 0 && Double.isFinite(result.value()));
         assertThat(report.results())
                 .filteredOn(result -> result.metric().equals("get_latency") && result.bytes() == 8)
@@ -42,7 +54,7 @@ class ShmembenchTest {
     @Test
     void theChecksHoldOnAnOddNumberOfPesBesideABusyProcessThatEndsWithTheRun() {
         String metrics = "pingpong fetch_add_contended lock_unlock allreduce_8 allreduce_1m bcast_1m alltoall_64k "
-                + "gups_batch jacobi_256 jacobi_256_threads put_latency";
+                + "gups_batch cold_pingpong cold_allreduce_8 jacobi_256 jacobi_256_threads put_latency";
 
         Run run = shmembench(("-n 3 --brief --busy --max-mib 1 --format csv " + metrics).split(" ", -1));
 
@@ -95,12 +107,29 @@ class ShmembenchTest {
     void theManualAndThePeersKnowTheSameMetrics() throws IOException {
         String manual = Files.readString(Path.of("../docs/shmembench.md"));
         String peers = Files.readString(Path.of("peers/run"));
-        String list = peers.substring(peers.indexOf("all=(") + 5, peers.indexOf(')', peers.indexOf("all=(")));
 
         assertThat(Metric.values()).allMatch(metric -> manual.contains("`" + metric.id() + "`"));
-        assertThat(Metric.select(List.of("core")).stream().filter(metric -> metric != Metric.GUPS_BATCH))
+        assertThat(Metric.values())
+                .filteredOn(metric -> metric.hasFloor() && metric.plainForm() == metric)
                 .extracting(Metric::id)
-                .containsExactly(list.split("\\s+", -1));
+                .containsExactly(listIn(peers, "all=("));
+        assertThat(Metric.values())
+                .filteredOn(Metric::hasMpiCall)
+                .extracting(Metric::id)
+                .containsExactly(listIn(peers, "collectives=("));
+    }
+
+    @Test
+    void aRatioIsToTheFastestPeer() {
+        List<Result> figures =
+                List.of(Result.median("a", 8, 6), Result.median("a_b", 8, 12), Result.median("a_c", 8, 4));
+
+        assertThat(Jobs.withRatio(figures)).endsWith(new Result("a", 8, "ratio", 1.5, "times a_c"));
+    }
+
+    private static String[] listIn(String script, String opening) {
+        int start = script.indexOf(opening) + opening.length();
+        return script.substring(start, script.indexOf(')', start)).split("\\s+", -1);
     }
 
     private static Run shmembench(String... arguments) {

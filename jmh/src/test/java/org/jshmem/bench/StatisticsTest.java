@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.util.Map;
 import java.util.stream.LongStream;
+import org.jshmem.bench.harness.Result;
+import org.jshmem.bench.harness.Statistics;
 import org.junit.jupiter.api.Test;
 
 class StatisticsTest {

@@ -1,10 +1,12 @@
-package org.jshmem.bench;
+package org.jshmem.bench.workloads;
 
-import static org.jshmem.bench.Workload.Shape.TOGETHER;
+import static org.jshmem.bench.harness.Workload.Shape.TOGETHER;
 
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.jshmem.DoubleArray;
+import org.jshmem.bench.harness.Pe;
+import org.jshmem.bench.harness.Workload;
 
 /**
  * A five-point Jacobi sweep over a square grid whose rows are shared out among PEs, or among threads.
@@ -12,9 +14,9 @@ import org.jshmem.DoubleArray;
  * <p>The grid starts as x² + y². The mean of a point's neighbours is then the point plus 1, and the edges are raised
  * by 1 to match, so every point is known exactly after any number of sweeps.
  */
-final class Jacobi {
+public final class Jacobi {
     /** Every worker needs one inner row of the smaller grid. */
-    static final int MOST_WORKERS = 254;
+    public static final int MOST_WORKERS = 254;
 
     private Jacobi() {}
 
@@ -27,7 +29,7 @@ final class Jacobi {
     }
 
     /** Each PE holds its rows between two halo rows, into which its neighbours put theirs. */
-    static final class OnPes {
+    public static final class OnPes {
         private final Pe pe;
         private final int side;
         private final int rows;
@@ -41,7 +43,7 @@ final class Jacobi {
             this.grids = new DoubleArray[] {pe.doubles(length), pe.doubles(length)};
         }
 
-        static Workload workload(Pe pe, int side) {
+        public static Workload workload(Pe pe, int side) {
             OnPes jacobi = new OnPes(pe, side);
             DoubleArray[] grids = jacobi.grids;
             int top = firstRow(side, pe.me, pe.count) - 1;
@@ -96,7 +98,7 @@ final class Jacobi {
     }
 
     /** The threads share two {@code double[]}. Their barrier spins: a {@code Phaser} would be an easier rival. */
-    static final class OnThreads {
+    public static final class OnThreads {
         private static final int SPINS_BEFORE_YIELD = 1000;
 
         private final int side;
@@ -117,7 +119,7 @@ final class Jacobi {
             this.grids = new double[2][side * side];
         }
 
-        static Workload workload(Pe pe, int side, int threads) {
+        public static Workload workload(Pe pe, int side, int threads) {
             OnThreads jacobi = new OnThreads(side, threads);
             double[][] grids = jacobi.grids;
             IntStream.range(0, side * side).forEach(i -> grids[0][i] = expected(i / side, i % side, 0));

@@ -1,4 +1,4 @@
-package org.jshmem.bench;
+package org.jshmem.bench.harness;
 
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
@@ -6,27 +6,27 @@ import java.util.List;
 import net.openhft.chronicle.core.util.Histogram;
 
 /** Summaries of repeated measurements. */
-final class Statistics {
+public final class Statistics {
     private Statistics() {}
 
-    static double median(double... values) {
+    public static double median(double... values) {
         double[] sorted = values.clone();
         Arrays.sort(sorted);
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
 
     /** The range, as a fraction of the median. */
-    static double spread(double... values) {
+    public static double spread(double... values) {
         DoubleSummaryStatistics summary = Arrays.stream(values).summaryStatistics();
         return (summary.getMax() - summary.getMin()) / median(values);
     }
 
-    static double geometricMean(double... values) {
+    public static double geometricMean(double... values) {
         return Math.exp(Arrays.stream(values).map(Math::log).average().orElseThrow());
     }
 
     /** The distribution of single timings, in nanoseconds. */
-    static List<Result> percentiles(String metric, long bytes, long[] nanos) {
+    public static List<Result> percentiles(String metric, long bytes, long[] nanos) {
         Histogram histogram = new Histogram(42, 8, 1); // 1 ns to an hour, in steps of 0.4%
         Arrays.stream(nanos).forEach(histogram::sampleNanos);
         return List.of(

@@ -1,9 +1,9 @@
-package org.jshmem.bench;
+package org.jshmem.bench.workloads;
 
-import static org.jshmem.bench.Workload.Shape.ALONE;
-import static org.jshmem.bench.Workload.Shape.COMPETING;
-import static org.jshmem.bench.Workload.Shape.ROUND_TRIP;
-import static org.jshmem.bench.Workload.check;
+import static org.jshmem.bench.harness.Workload.Shape.ALONE;
+import static org.jshmem.bench.harness.Workload.Shape.COMPETING;
+import static org.jshmem.bench.harness.Workload.Shape.ROUND_TRIP;
+import static org.jshmem.bench.harness.Workload.check;
 
 import java.util.function.LongPredicate;
 import java.util.stream.LongStream;
@@ -12,14 +12,16 @@ import org.jshmem.GlobalLock;
 import org.jshmem.LongArray;
 import org.jshmem.RemoteLongs;
 import org.jshmem.Shmem;
+import org.jshmem.bench.harness.Pe;
+import org.jshmem.bench.harness.Workload;
 
-/** The metrics on single words. The work is that of {@code peers/metrics.h}: change both or neither. */
-final class WordWorkloads {
+/** The metrics on single words. The work is that of {@code peers/one_sided.h}: change both or neither. */
+public final class WordWorkloads {
     private static final int SLOTS = 512;
 
     private WordWorkloads() {}
 
-    static Workload put8Quiet(Pe pe) {
+    public static Workload put8Quiet(Pe pe) {
         Shmem shmem = pe.shmem;
         LongArray word = pe.longs(1);
         RemoteLongs target = word.on(1);
@@ -32,7 +34,7 @@ final class WordWorkloads {
         return new Workload(ALONE, batch, countsOn1(pe, word));
     }
 
-    static Workload put8Rate(Pe pe) {
+    public static Workload put8Rate(Pe pe) {
         Shmem shmem = pe.shmem;
         LongArray slots = pe.longs(SLOTS);
         RemoteLongs target = slots.on(1);
@@ -43,12 +45,25 @@ final class WordWorkloads {
             }
             shmem.quiet();
         };
-        LongPredicate holdsLatest = done ->
-                LongStream.range(Math.max(0, done - SLOTS), done).allMatch(i -> slots.get(i & (SLOTS - 1)) == i);
-        return new Workload(ALONE, batch, done -> pe.me != 1 || holdsLatest.test(done));
+        return new Workload(ALONE, batch, holdsLatestOn1(pe, slots));
     }
 
-    static Workload get8(Pe pe) {
+    /** As {@link #put8Rate}, with {@code on} in the loop and a PE that is no constant. */
+    public static Workload put8RateOn(Pe pe) {
+        Shmem shmem = pe.shmem;
+        LongArray slots = pe.longs(SLOTS);
+        int target = pe.me + 1;
+        Workload.Batch batch = (first, n) -> {
+            for (int k = 0; k < n; k++) {
+                long i = first + k;
+                slots.on(target).put(i & (SLOTS - 1), i);
+            }
+            shmem.quiet();
+        };
+        return new Workload(ALONE, batch, holdsLatestOn1(pe, slots));
+    }
+
+    public static Workload get8(Pe pe) {
         LongArray word = pe.longs(1);
         word.set(0, pe.me + 1L);
         RemoteLongs target = word.on(1);
@@ -61,7 +76,21 @@ final class WordWorkloads {
         });
     }
 
-    static Workload fetchAdd(Pe pe) {
+    /** As {@link #get8}, with {@code on} in the loop and a PE that is no constant. */
+    public static Workload get8On(Pe pe) {
+        LongArray word = pe.longs(1);
+        word.set(0, pe.me + 1L);
+        int target = pe.me + 1;
+        return new Workload(ALONE, (_, n) -> {
+            long sum = 0;
+            for (int k = 0; k < n; k++) {
+                sum += word.on(target).get(0);
+            }
+            check(sum == 2L * n);
+        });
+    }
+
+    public static Workload fetchAdd(Pe pe) {
         LongArray word = pe.longs(1);
         RemoteLongs target = word.on(1);
         Workload.Batch batch = (first, n) -> {
@@ -72,7 +101,7 @@ final class WordWorkloads {
         return new Workload(ALONE, batch, countsOn1(pe, word));
     }
 
-    static Workload fetchOr(Pe pe) {
+    public static Workload fetchOr(Pe pe) {
         RemoteLongs target = pe.longs(1).on(1);
         return new Workload(ALONE, (first, n) -> {
             for (int k = 0; k < n; k++) {
@@ -83,7 +112,7 @@ final class WordWorkloads {
         });
     }
 
-    static Workload compareSwap(Pe pe) {
+    public static Workload compareSwap(Pe pe) {
         LongArray word = pe.longs(1);
         RemoteLongs target = word.on(1);
         Workload.Batch batch = (first, n) -> {
@@ -95,7 +124,7 @@ final class WordWorkloads {
         return new Workload(ALONE, batch, countsOn1(pe, word));
     }
 
-    static Workload fetchAddContended(Pe pe) {
+    public static Workload fetchAddContended(Pe pe) {
         LongArray word = pe.longs(1);
         RemoteLongs target = word.on(0);
         Workload.Batch batch = (_, n) -> {
@@ -109,7 +138,7 @@ final class WordWorkloads {
         return new Workload(COMPETING, batch, countsAllOn0(pe, word));
     }
 
-    static Workload pingpong(Pe pe) {
+    public static Workload pingpong(Pe pe) {
         LongArray word = pe.longs(1);
         RemoteLongs other = word.on(pe.me == 0 ? 1 : 0);
         Workload.Batch batch = switch (pe.me) {
@@ -132,7 +161,7 @@ final class WordWorkloads {
         return new Workload(ROUND_TRIP, batch, countsOn1(pe, word));
     }
 
-    static Workload lockUnlock(Pe pe) {
+    public static Workload lockUnlock(Pe pe) {
         GlobalLock lock = pe.shmem.allocLock();
         pe.atEnd(lock::free);
         LongArray word = pe.longs(1);
@@ -145,6 +174,11 @@ final class WordWorkloads {
             }
         };
         return new Workload(COMPETING, batch, countsAllOn0(pe, word));
+    }
+
+    private static LongPredicate holdsLatestOn1(Pe pe, LongArray slots) {
+        return done -> pe.me != 1
+                || LongStream.range(Math.max(0, done - SLOTS), done).allMatch(i -> slots.get(i & (SLOTS - 1)) == i);
     }
 
     private static LongPredicate countsOn1(Pe pe, LongArray word) {

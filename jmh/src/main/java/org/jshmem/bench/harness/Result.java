@@ -1,4 +1,4 @@
-package org.jshmem.bench;
+package org.jshmem.bench.harness;
 
 import java.util.Optional;
 
@@ -7,20 +7,20 @@ import java.util.Optional;
  *
  * @param bytes the size of one operation, or 0 if it has none
  */
-record Result(String metric, long bytes, String statistic, double value, String unit) {
+public record Result(String metric, long bytes, String statistic, double value, String unit) {
     /** Tells a figure from whatever else a PE's JVM prints. */
-    private static final String MARK = "shmembench-result\t";
+    public static final String MARK = "shmembench-result\t";
 
-    static Result median(String metric, long bytes, double nanos) {
+    public static Result median(String metric, long bytes, double nanos) {
         return new Result(metric, bytes, "median", nanos, "ns");
     }
 
     /** The form in which PE 0 hands a figure to the command. */
-    String toLine() {
+    public String toLine() {
         return MARK + String.join("\t", metric, Long.toString(bytes), statistic, Double.toString(value), unit);
     }
 
-    static Optional<Result> fromLine(String line) {
+    public static Optional<Result> fromLine(String line) {
         int start = line.indexOf(MARK);
         if (start < 0) {
             return Optional.empty();

@@ -1,4 +1,4 @@
-package org.jshmem.bench;
+package org.jshmem.bench.harness;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -10,14 +10,14 @@ import java.util.Optional;
 import org.jshmem.Shmem;
 
 /** The machine and the software that figures were taken on. */
-final class Host {
+public final class Host {
     private Host() {}
 
-    static int cpus() {
+    public static int cpus() {
         return Runtime.getRuntime().availableProcessors();
     }
 
-    static Map<String, Object> describe() {
+    public static Map<String, Object> describe() {
         Map<String, Object> facts = new LinkedHashMap<>();
         facts.put("library", Shmem.name());
         facts.put("cpu", field("/proc/cpuinfo", "model name").orElse(System.getProperty("os.arch")));
@@ -29,7 +29,7 @@ final class Host {
     }
 
     /** The value of the first {@code key: value} line of a file in {@code /proc}. */
-    static Optional<String> field(String file, String key) {
+    public static Optional<String> field(String file, String key) {
         try {
             return Files.readAllLines(Path.of(file), StandardCharsets.ISO_8859_1).stream()
                     .filter(line -> line.startsWith(key))

@@ -1,13 +1,15 @@
-package org.jshmem.bench;
+package org.jshmem.bench.workloads;
 
-import static org.jshmem.bench.Workload.Shape.COMPETING;
-import static org.jshmem.bench.Workload.check;
+import static org.jshmem.bench.harness.Workload.Shape.COMPETING;
+import static org.jshmem.bench.harness.Workload.check;
 
 import org.jshmem.LongArray;
 import org.jshmem.Op;
+import org.jshmem.bench.harness.Pe;
+import org.jshmem.bench.harness.Workload;
 
 /** Atomic xor at random words of 128 MiB per PE, one call for each or in batches. */
-final class RandomUpdates {
+public final class RandomUpdates {
     private static final long TABLE_WORDS = 1 << 24;
     private static final int BATCH = 256;
 
@@ -30,12 +32,12 @@ final class RandomUpdates {
         seed();
     }
 
-    static Workload scalar(Pe pe) {
+    public static Workload scalar(Pe pe) {
         RandomUpdates updates = new RandomUpdates(pe);
         return new Workload(COMPETING, (_, n) -> updates.oneByOne(n), updates::undo);
     }
 
-    static Workload batched(Pe pe) {
+    public static Workload batched(Pe pe) {
         RandomUpdates updates = new RandomUpdates(pe);
         return new Workload(COMPETING, (_, n) -> updates.inBatches(n), updates::undo);
     }

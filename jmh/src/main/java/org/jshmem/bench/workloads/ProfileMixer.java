@@ -1,4 +1,4 @@
-package org.jshmem.bench;
+package org.jshmem.bench.workloads;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -24,7 +24,7 @@ import org.jshmem.Team;
  * Uses every type, operator and kind of buffer, so that the JIT's profiles of the library are those of a large
  * program and not of one loop. Reflection stands in for six typed copies of the same calls.
  */
-final class ProfileMixer {
+public final class ProfileMixer {
     private static final int LENGTH = 16;
     private static final List<Op> FLOATING = List.of(Op.SUM, Op.PROD, Op.MIN, Op.MAX, Op.COMPLEX_PROD);
     private static final List<Op> INTEGRAL =
@@ -50,7 +50,7 @@ final class ProfileMixer {
     }
 
     /** Collective. */
-    static void run(Shmem shmem, int rounds) {
+    public static void run(Shmem shmem, int rounds) {
         ProfileMixer mixer = new ProfileMixer(shmem);
         int next = (shmem.myPe() + 1) % shmem.nPes();
         mixer.addType(shmem::allocBytes, array -> array.on(next), byte.class, INTEGRAL);

@@ -1,9 +1,9 @@
-package org.jshmem.bench;
+package org.jshmem.bench.cold;
 
 import org.jshmem.Shmem;
 
 /** The smallest whole job, which the metric {@code hello} times from outside. */
-final class Hello {
+public final class Hello {
     private Hello() {}
 
     public static void main(String[] args) {

@@ -1,4 +1,4 @@
-package org.jshmem.bench;
+package org.jshmem.bench.harness;
 
 import java.util.function.LongPredicate;
 
@@ -8,9 +8,9 @@ import java.util.function.LongPredicate;
  * @param batch the timed loop. Each is a lambda, so it is a small method whose handles are locals
  * @param verify given the number of operations made, whether this PE's memory shows them. Every PE calls it, once
  */
-record Workload(Shape shape, Batch batch, LongPredicate verify) {
+public record Workload(Shape shape, Batch batch, LongPredicate verify) {
     /** Who works, and so what a batch's time is divided by. */
-    enum Shape {
+    public enum Shape {
         /** PE 0, while the others wait in a barrier: by n. */
         ALONE,
         /** PEs 0 and 1, in turns: by 2n. */
@@ -21,24 +21,24 @@ record Workload(Shape shape, Batch batch, LongPredicate verify) {
         COMPETING
     }
 
-    interface Batch {
+    public interface Batch {
         /** Makes operations number {@code first} to {@code first + n - 1}. */
         void run(long first, int n);
     }
 
     /** Work that leaves nothing to verify afterwards. */
-    Workload(Shape shape, Batch batch) {
+    public Workload(Shape shape, Batch batch) {
         this(shape, batch, _ -> true);
     }
 
-    static void check(boolean right) {
+    public static void check(boolean right) {
         if (!right) {
             throw new WrongResultException();
         }
     }
 
     /** The library gave a wrong answer, so its speed means nothing. */
-    static final class WrongResultException extends RuntimeException {
+    public static final class WrongResultException extends RuntimeException {
         private static final long serialVersionUID = 1;
     }
 }

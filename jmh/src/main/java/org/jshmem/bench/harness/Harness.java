@@ -1,32 +1,37 @@
-package org.jshmem.bench;
+package org.jshmem.bench.harness;
 
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.jshmem.LongArray;
 import org.jshmem.Shmem;
-import org.jshmem.bench.Workload.Shape;
+import org.jshmem.bench.harness.Workload.Shape;
 
 /**
  * Times a workload as {@code peers/metrics.h} does, after priming the JIT. Every PE makes the same calls. PE 0 keeps
  * the clock, so only its figures count.
  */
-final class Harness {
+public final class Harness {
     /**
      * How long to measure, in nanoseconds.
      *
      * @param prime the least time for short batches, which get the loop compiled
+     * @param collectives how often priming should call a collective
      * @param warm the time for unmeasured batches
      * @param batch the time that one batch should take
      * @param box the time after which three batches are enough
      */
-    record Timing(double prime, double warm, double batch, int batches, double box) {
-        static final Timing FULL = new Timing(300e6, 200e6, 20e6, 15, 1500e6);
-        static final Timing SWEEP = new Timing(30e6, 5e6, 3e6, 15, 150e6);
-        static final Timing BRIEF = new Timing(0, 1e6, 1e6, 3, 0);
+    public record Timing(double prime, int collectives, double warm, double batch, int batches, double box) {
+        public static final Timing FULL = new Timing(300e6, PRIMING_COLLECTIVES, 200e6, 20e6, 15, 1500e6);
+        /** For operations of milliseconds, in which the cost of the call itself is lost. */
+        public static final Timing LARGE = new Timing(300e6, 100, 200e6, 20e6, 15, 1500e6);
+
+        public static final Timing SWEEP = new Timing(30e6, PRIMING_COLLECTIVES, 5e6, 3e6, 15, 150e6);
+        public static final Timing BRIEF = new Timing(0, 0, 1e6, 1e6, 3, 0);
     }
 
     /** Few, so that C2 compiles the batch as a method and not only its running loop; enough for it to unroll. */
@@ -46,43 +51,62 @@ final class Harness {
     private final Timing timing;
     private final LongArray choice;
     private final LongArray pid;
+    private final double[] samples;
     private long done;
+    private int sampled;
+    private double measured;
 
-    Harness(Pe pe, Workload workload, Timing timing) {
+    /** The length of the next batch, or 0 when there are samples enough. */
+    private int batchLength = 1;
+
+    public Harness(Pe pe, Workload workload, Timing timing) {
         this.pe = pe;
         this.shmem = pe.shmem;
         this.workload = workload;
         this.timing = timing;
+        this.samples = new double[timing.batches()];
         this.choice = pe.longs(1);
         this.pid = pe.longs(1);
         pid.set(0, ProcessHandle.current().pid());
     }
 
     /** The median, over batches, of the nanoseconds per operation. */
-    double median() {
-        prime();
+    public double median() {
+        return medians(List.of(this))[0];
+    }
+
+    /** The median of each. Their batches take turns, so that a machine whose speed drifts slows all alike. */
+    public static double[] medians(List<Harness> rivals) {
+        rivals.forEach(Harness::prime);
+        while (rivals.stream().anyMatch(rival -> rival.batchLength > 0)) {
+            rivals.forEach(Harness::sample);
+        }
+        return rivals.stream()
+                .mapToDouble(rival ->
+                        rival.pe.me == 0 ? Statistics.median(Arrays.copyOf(rival.samples, rival.sampled)) : Double.NaN)
+                .toArray();
+    }
+
+    private void sample() {
+        if (batchLength == 0) {
+            return;
+        }
         int perStep = switch (workload.shape()) {
             case ALONE, TOGETHER -> 1;
             case ROUND_TRIP -> 2;
             case COMPETING -> pe.count;
         };
-        double[] samples = new double[timing.batches()];
-        int count = 0;
-        double spent = 0;
-        for (int n = 1; n > 0; ) {
-            double nanos = time(1, n);
-            if (spent >= timing.warm() && pe.me == 0) {
-                samples[count++] = nanos / n / perStep;
-            }
-            spent += nanos;
-            boolean enough = count == samples.length || (count >= 3 && spent > timing.box());
-            n = chosenBy0(enough ? 0 : nextLength(n, nanos));
+        double nanos = time(1, batchLength);
+        if (measured >= timing.warm() && pe.me == 0) {
+            samples[sampled++] = nanos / batchLength / perStep;
         }
-        return pe.me == 0 ? Statistics.median(Arrays.copyOf(samples, count)) : Double.NaN;
+        measured += nanos;
+        boolean enough = sampled == samples.length || (sampled >= 3 && measured > timing.box());
+        batchLength = chosenBy0(enough ? 0 : nextLength(batchLength, nanos));
     }
 
     /** The nanoseconds of single operations that take about {@code typical} each, the timer's own cost included. */
-    long[] singles(double typical) {
+    public long[] singles(double typical) {
         long wanted = (long) (timing.batches() * timing.batch() / typical);
         long[] nanos = new long[chosenBy0(Math.clamp(wanted, timing.batches(), MOST_SAMPLES))];
         // The first pass gets timeOne compiled.
@@ -97,9 +121,14 @@ final class Harness {
         return nanos;
     }
 
-    /** Checks what the operations left in memory, and frees it. */
-    void finish() {
+    /** Checks what the operations left in memory. */
+    public void verify() {
         Workload.check(workload.verify().test(done));
+    }
+
+    /** Checks the memory, and frees all that this PE's workloads have allocated. */
+    public void finish() {
+        verify();
         pe.freeAll();
     }
 
@@ -109,7 +138,7 @@ final class Harness {
             int n = Math.min(operations, PRIMING_BATCH);
             double nanos = time(operations / n, n);
             spent += nanos;
-            boolean hot = workload.shape() != Shape.TOGETHER || done >= PRIMING_COLLECTIVES;
+            boolean hot = workload.shape() != Shape.TOGETHER || done >= timing.collectives();
             boolean primed = pe.me == 0
                     && spent >= timing.prime()
                     && (spent >= PRIMING_LIMIT * timing.prime() || (hot && !anyPeIsCompiling()));

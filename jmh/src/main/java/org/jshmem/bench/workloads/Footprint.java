@@ -1,4 +1,4 @@
-package org.jshmem.bench;
+package org.jshmem.bench.workloads;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
@@ -18,15 +18,20 @@ import java.util.function.LongSupplier;
 import java.util.stream.LongStream;
 import org.jshmem.ByteArray;
 import org.jshmem.Op;
+import org.jshmem.bench.harness.Host;
+import org.jshmem.bench.harness.Pe;
+import org.jshmem.bench.harness.Result;
+import org.jshmem.bench.harness.Statistics;
+import org.jshmem.bench.harness.Workload;
 
 /** What memory costs: the time to get it, and what a PE holds before it has asked for any. */
-final class Footprint {
+public final class Footprint {
     private static final int REPEATS = 3;
 
     private Footprint() {}
 
     /** The nanoseconds for all PEs to allocate that many bytes each. */
-    static double allocate(Pe pe, long bytes) {
+    public static double allocate(Pe pe, long bytes) {
         return medianOf(() -> {
             pe.shmem.barrierAll();
             long start = System.nanoTime();
@@ -40,7 +45,7 @@ final class Footprint {
     }
 
     /** The nanoseconds for all PEs to write to each page of a fresh file of that many bytes each. */
-    static double touch(Pe pe, long bytes) {
+    public static double touch(Pe pe, long bytes) {
         return medianOf(() -> {
             Path path = Path.of("/dev/shm", "shmembench-" + UUID.randomUUID());
             // On Linux DELETE_ON_CLOSE unlinks at once, so a killed job leaves no file.
@@ -65,7 +70,7 @@ final class Footprint {
     }
 
     /** Reports the largest PE's resident memory after a barrier and a reduction: all of it, and the private part. */
-    static void resident(Pe pe, String metric) {
+    public static void resident(Pe pe, String metric) {
         pe.shmem.barrierAll();
         Workload.check(pe.shmem.world().reduce(Op.SUM, 1L) == pe.count);
         double all = mebibytes("VmRSS");

@@ -1,8 +1,8 @@
-package org.jshmem.bench;
+package org.jshmem.bench.workloads;
 
-import static org.jshmem.bench.Workload.Shape.ALONE;
-import static org.jshmem.bench.Workload.Shape.TOGETHER;
-import static org.jshmem.bench.Workload.check;
+import static org.jshmem.bench.harness.Workload.Shape.ALONE;
+import static org.jshmem.bench.harness.Workload.Shape.TOGETHER;
+import static org.jshmem.bench.harness.Workload.check;
 
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -12,15 +12,17 @@ import org.jshmem.Op;
 import org.jshmem.RemoteLongs;
 import org.jshmem.Shmem;
 import org.jshmem.Team;
+import org.jshmem.bench.harness.Pe;
+import org.jshmem.bench.harness.Workload;
 
-/** Copies and collectives. Where {@code peers/metrics.h} has the metric, the work is the same. */
-final class BlockWorkloads {
+/** Copies and collectives. Where the C peers have the metric, the work is the same. */
+public final class BlockWorkloads {
     /** Non-blocking copies between two quiets, as in the OSU bandwidth tests. */
     private static final int WINDOW = 64;
 
     private BlockWorkloads() {}
 
-    static Workload put(Pe pe, long bytes) {
+    public static Workload put(Pe pe, long bytes) {
         Shmem shmem = pe.shmem;
         return copy(pe, bytes, 1, (dest, source) -> (_, n) -> {
             for (int k = 0; k < n; k++) {
@@ -30,7 +32,7 @@ final class BlockWorkloads {
         });
     }
 
-    static Workload get(Pe pe, long bytes) {
+    public static Workload get(Pe pe, long bytes) {
         return copy(pe, bytes, 0, (source, dest) -> (_, n) -> {
             for (int k = 0; k < n; k++) {
                 source.get(0, dest);
@@ -38,7 +40,7 @@ final class BlockWorkloads {
         });
     }
 
-    static Workload putWindow(Pe pe, long bytes) {
+    public static Workload putWindow(Pe pe, long bytes) {
         Shmem shmem = pe.shmem;
         return copy(pe, bytes, 1, (dest, source) -> (_, n) -> {
             for (int left = n; left > 0; left -= WINDOW) {
@@ -50,7 +52,7 @@ final class BlockWorkloads {
         });
     }
 
-    static Workload getWindow(Pe pe, long bytes) {
+    public static Workload getWindow(Pe pe, long bytes) {
         Shmem shmem = pe.shmem;
         return copy(pe, bytes, 0, (source, dest) -> (_, n) -> {
             for (int left = n; left > 0; left -= WINDOW) {
@@ -74,7 +76,7 @@ final class BlockWorkloads {
         return new Workload(ALONE, batch, _ -> pe.me != receiver || holds(dest, 1 - receiver, 0));
     }
 
-    static Workload barrier(Pe pe) {
+    public static Workload barrier(Pe pe) {
         Shmem shmem = pe.shmem;
         return new Workload(TOGETHER, (_, n) -> {
             for (int k = 0; k < n; k++) {
@@ -83,7 +85,7 @@ final class BlockWorkloads {
         });
     }
 
-    static Workload allreduce8(Pe pe) {
+    public static Workload allreduce8(Pe pe) {
         Team world = pe.shmem.world();
         int me = pe.me;
         int pes = pe.count;
@@ -95,7 +97,7 @@ final class BlockWorkloads {
         });
     }
 
-    static Workload allreduce(Pe pe, long bytes) {
+    public static Workload allreduce(Pe pe, long bytes) {
         Team world = pe.shmem.world();
         long length = bytes / Double.BYTES;
         DoubleArray source = pe.doubles(length);
@@ -113,7 +115,7 @@ final class BlockWorkloads {
     }
 
     /** In place, because the peers do not write the root's destination. */
-    static Workload broadcast(Pe pe, long bytes) {
+    public static Workload broadcast(Pe pe, long bytes) {
         Shmem shmem = pe.shmem;
         Team world = shmem.world();
         LongArray data = patterned(pe, bytes);
@@ -126,7 +128,7 @@ final class BlockWorkloads {
         return new Workload(TOGETHER, batch, _ -> holds(data, 0, 0));
     }
 
-    static Workload alltoall(Pe pe, long bytesPerPair) {
+    public static Workload alltoall(Pe pe, long bytesPerPair) {
         Team world = pe.shmem.world();
         long block = bytesPerPair / Long.BYTES;
         LongArray source = patterned(pe, bytesPerPair * pe.count);
@@ -144,7 +146,7 @@ final class BlockWorkloads {
     }
 
     /** The sum of {@code pe + i} over all PEs. */
-    private static double sumOverPes(int pes, long i) {
+    static double sumOverPes(int pes, long i) {
         long sum = pes * (pes - 1L) / 2 + pes * i;
         return (double) sum;
     }

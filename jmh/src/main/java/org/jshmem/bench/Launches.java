@@ -1,0 +1,124 @@
+package org.jshmem.bench;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jshmem.bench.cold.FirstArraySums;
+import org.jshmem.bench.cold.FirstBarriers;
+import org.jshmem.bench.cold.FirstPingPongs;
+import org.jshmem.bench.cold.FirstSums;
+import org.jshmem.bench.cold.Hello;
+import org.jshmem.bench.harness.Result;
+import org.jshmem.bench.harness.Statistics;
+
+/**
+ * Measures programs that start as a user's do: through the command {@code shmemrun}, with its defaults, and with only
+ * their own classes on the class path.
+ */
+final class Launches {
+    private static final int HELLO_RUNS = 5;
+    private static final int COLD_RUNS = 3;
+
+    private final Conditions conditions;
+    private final boolean brief;
+    private final PrintWriter log;
+    private boolean hasLaunched;
+
+    Launches(Conditions conditions, boolean brief, PrintWriter log) {
+        this.conditions = conditions;
+        this.brief = brief;
+        this.log = log;
+    }
+
+    Result hello() throws IOException, InterruptedException {
+        double[] nanos = new double[brief ? 1 : HELLO_RUNS];
+        for (int run = 0; run < nanos.length; run++) {
+            Finished job = launch(Metric.HELLO, false, Hello.class, List.of());
+            job.output().lines().forEach(log::println);
+            nanos[run] = job.nanos();
+        }
+        return Result.median(Metric.HELLO.id(), 0, Statistics.median(nanos));
+    }
+
+    Result cold(Metric metric) throws IOException, InterruptedException {
+        boolean large = metric == Metric.COLD_ALLREDUCE_1M;
+        int calls = (large ? 100 : 100_000) / (brief ? 50 : 1);
+        Class<?> main = switch (metric) {
+            case COLD_BARRIER -> FirstBarriers.class;
+            case COLD_PINGPONG -> FirstPingPongs.class;
+            case COLD_ALLREDUCE_8 -> FirstSums.class;
+            case COLD_ALLREDUCE_1M -> FirstArraySums.class;
+            default -> throw new IllegalArgumentException(metric.id());
+        };
+        double[] nanos = new double[brief ? 1 : COLD_RUNS];
+        for (int run = 0; run < nanos.length; run++) {
+            Finished job = launch(metric, isAskedToBind(), main, List.of(Integer.toString(calls)));
+            job.output().lines().filter(line -> !line.startsWith("nanos\t")).forEach(log::println);
+            nanos[run] = job.figure("nanos") / calls;
+        }
+        long bytes = large ? 1 << 20 : metric == Metric.COLD_BARRIER ? 0 : 8;
+        return Result.median(metric.id(), bytes, Statistics.median(nanos));
+    }
+
+    boolean isAskedToBind() {
+        return conditions.binding == Conditions.Binding.CORE;
+    }
+
+    /** Runs a main class from the folder {@code classes}. */
+    Finished launch(Metric metric, boolean bound, Path classes, String main, List<String> arguments)
+            throws IOException, InterruptedException {
+        if (!hasLaunched && !brief) {
+            hasLaunched = true;
+            // The first job after an install makes the JVM's caches, and reads the JDK from the disk.
+            launch(metric, bound, Hello.class, List.of());
+        }
+        List<String> command = new ArrayList<>(shmemrun());
+        command.addAll(List.of("-n", Integer.toString(conditions.pes)));
+        if (bound) {
+            command.add("--bind-to=core");
+        }
+        conditions.jvmOptions.forEach(option -> command.add("-J" + option));
+        if (conditions.profile != null) {
+            command.add("--profile=" + conditions.profile.resolve(metric.id()));
+        }
+        command.addAll(List.of("-cp", classes.toString(), main));
+        command.addAll(arguments);
+        return Finished.run(command).orFail("the job for " + metric.id());
+    }
+
+    /** Runs one of this jar's classes, which needs no other. */
+    private Finished launch(Metric metric, boolean bound, Class<?> main, List<String> arguments)
+            throws IOException, InterruptedException {
+        String name = main.getName().replace('.', '/') + ".class";
+        try (TemporaryFolder classes = new TemporaryFolder();
+                InputStream bytes = Objects.requireNonNull(main.getResourceAsStream("/" + name))) {
+            Path file = classes.path.resolve(name);
+            Files.createDirectories(file.getParent());
+            Files.copy(bytes, file);
+            return launch(metric, bound, classes.path, main.getName(), arguments);
+        }
+    }
+
+    /** The start script names the {@code shmemrun} beside it. Without one, this JVM's class path has the launcher. */
+    private static List<String> shmemrun() {
+        String script = System.getProperty("jshmem.bench.shmemrun");
+        if (script != null) {
+            return List.of(script);
+        }
+        return List.of(
+                jdkTool("java"),
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                System.getProperty("java.class.path"),
+                "org.jshmem.launcher.Shmemrun");
+    }
+
+    static String jdkTool(String name) {
+        return Path.of(System.getProperty("java.home"), "bin", name).toString();
+    }
+}
