@@ -10,7 +10,6 @@ import org.jshmem.heap.job.EnvironmentVariable;
 import org.jshmem.heap.job.HeapException;
 import org.jshmem.heap.job.JobControl;
 import org.jshmem.heap.job.PeBlock;
-import org.jshmem.heap.job.Sizes;
 import org.jshmem.heap.linux.Syscalls;
 import org.jspecify.annotations.Nullable;
 
@@ -116,8 +115,7 @@ final class Lifecycle {
         }
         JobControl control = job.control();
         if (control.settings().verbose()) {
-            job.log("layout: " + Self.PES + " heaps of " + Sizes.show(Self.HEAP_STRIDE) + ", set by "
-                    + control.strideReason() + ", in " + (control.folder().isEmpty() ? "a memfd" : control.folder()));
+            job.log("layout: " + control.describeLayout());
             job.log("waiting: " + (control.settings().crowded() ? "yield" : "spin, yield") + ", then sleep on "
                     + (Syscalls.AVAILABLE ? "a futex" : "a monitor") + "; " + Self.PES + " PEs share "
                     + control.settings().cpus() + " CPUs");

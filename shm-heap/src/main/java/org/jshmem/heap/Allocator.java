@@ -6,8 +6,8 @@ import java.util.TreeSet;
 import org.jshmem.heap.job.Sizes;
 
 /**
- * Hands out the displacements of one heap, by best fit. Its books are private to the PE: every PE makes the same calls in the
- * same order, and so gets the same displacements. A <i>displacement</i> counts bytes from the start of a heap.
+ * Hands out the displacements of one heap, by best fit. Its free lists are private to the PE: every PE makes the same
+ * calls in the same order, and so gets the same results.
  */
 final class Allocator {
     static final long NO_ROOM = -1;
@@ -15,7 +15,7 @@ final class Allocator {
     /** Every block is a whole number of cache lines, so that two allocations never share one. */
     static final long GRAIN = 64;
 
-    /** The displacements from {@code start} up to {@code end}. */
+    /** The displacements from {@code start} up to {@code end}. Ranges sort by size. */
     record Range(long start, long end) implements Comparable<Range> {
         @Override
         public int compareTo(Range other) {
@@ -41,15 +41,15 @@ final class Allocator {
 
     /** Returns the displacement that such a block would get, or {@link #NO_ROOM}. Changes nothing. */
     long find(long footprint, long alignment) {
-        Range roomy = freeBySize.ceiling(new Range(0, footprint + Math.max(alignment, GRAIN) - GRAIN));
+        Range sureFit = freeBySize.ceiling(new Range(0, footprint + Math.max(alignment, GRAIN) - GRAIN));
         int tries = 0;
         for (Range gap : freeBySize.tailSet(new Range(0, footprint))) {
             long displacement = Sizes.alignUp(gap.start, alignment);
             if (displacement + footprint <= gap.end) {
                 return displacement;
             }
-            if (++tries >= TIGHT_FITS && roomy != null) {
-                return Sizes.alignUp(roomy.start, alignment);
+            if (++tries >= TIGHT_FITS && sureFit != null) {
+                return Sizes.alignUp(sureFit.start, alignment);
             }
         }
         return NO_ROOM;
@@ -60,6 +60,7 @@ final class Allocator {
         return gap != null && gap.getValue().end >= end;
     }
 
+    /** Takes a free range out of its gap. */
     void take(long start, long end) {
         Map.Entry<Long, Range> entry = freeByStart.floorEntry(start);
         if (entry == null || entry.getValue().end < end) {
@@ -85,6 +86,11 @@ final class Allocator {
         }
         add(start, end);
         return new Range(start, end);
+    }
+
+    /** A view, from the smallest to the largest. */
+    Iterable<Range> gapsOfAtLeast(long bytes) {
+        return freeBySize.tailSet(new Range(0, bytes));
     }
 
     long largestGap() {

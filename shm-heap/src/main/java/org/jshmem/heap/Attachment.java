@@ -1,5 +1,6 @@
 package org.jshmem.heap;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
@@ -34,7 +35,7 @@ public record Attachment(int pe, Pages pages, JobControl control) {
     public static synchronized Attachment get() {
         if (current == null) {
             String path = System.getProperty(JobFile.PATH_PROPERTY);
-            current = path == null ? alone() : join(path);
+            current = path == null ? createJobOfOne() : join(path);
         }
         return current;
     }
@@ -53,7 +54,7 @@ public record Attachment(int pe, Pages pages, JobControl control) {
         return new Attachment(Integer.getInteger(JobFile.PE_PROPERTY, 0), pages, new JobControl(pages.memory()));
     }
 
-    private static Attachment alone() {
+    private static Attachment createJobOfOne() {
         Runtime runtime = Runtime.getRuntime();
         JobSettings settings = new JobSettings(
                 1,
@@ -62,9 +63,9 @@ public record Attachment(int pe, Pages pages, JobControl control) {
                 EnvironmentVariable.DEBUG.in(System.getenv()).isPresent());
         AddressSpace space = AddressSpace.plan(1, runtime.maxMemory(), Machine.current());
         JobLayout layout = new JobLayout(1, space.heapStride());
-        String folder = JobFile.folderWithoutMemfd();
-        boolean interrupted = Thread.interrupted(); // It would close the channel.
-        try (NamelessFile file = NamelessFile.createIn(Path.of(folder), JobFile.NAME_PREFIX)) {
+        File folder = JobFile.folderWithoutMemfd();
+        boolean interrupted = Thread.interrupted(); // A pending interrupt would close the channel.
+        try (NamelessFile file = NamelessFile.createIn(folder.toPath(), JobFile.NAME_PREFIX)) {
             Pages pages = map(file.path(), layout.fileBytes());
             if (!pages.backZeroed(0, JobFile.bytesBackedAtStart(layout))) {
                 throw new IOException("no space left");

@@ -2,7 +2,9 @@ package org.jshmem.heap;
 
 import java.io.File;
 import org.jshmem.heap.job.Sizes;
+import org.jshmem.heap.linux.Cgroup;
 import org.jshmem.heap.linux.Machine;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How much more memory the whole job can take now, by the tightest limit.
@@ -15,11 +17,12 @@ record Headroom(long bytes, String limit, String cure) {
     /** Left to each JVM, which goes on compiling and collecting: past a memory limit the kernel kills. */
     private static final long RESERVE_PER_PE = 16 * Sizes.MIB;
 
-    static Headroom measure(Machine machine, String folder, int pes) {
+    /** The folder is the one whose file system holds the job's file; null for a memfd, which only memory limits. */
+    static Headroom measure(Machine machine, @Nullable File folder, int pes) {
         long reserve = (pes + 2) * RESERVE_PER_PE;
         Headroom tightest =
                 new Headroom(machine.availableBytes() - reserve, "the machine's available memory", "free some memory");
-        for (Machine.Cgroup group : machine.cgroups()) {
+        for (Cgroup group : machine.cgroups()) {
             long room = group.limit() - group.used() - reserve;
             if (room < tightest.bytes) {
                 tightest = new Headroom(
@@ -28,11 +31,10 @@ record Headroom(long bytes, String limit, String cure) {
                         "raise the container's or the batch job's memory limit");
             }
         }
-        File fileSystem = new File(folder);
         // A tmpfs with no size limit reports a size of 0.
-        if (!folder.isEmpty() && fileSystem.getTotalSpace() > 0 && fileSystem.getUsableSpace() < tightest.bytes) {
+        if (folder != null && folder.getTotalSpace() > 0 && folder.getUsableSpace() < tightest.bytes) {
             tightest = new Headroom(
-                    fileSystem.getUsableSpace(),
+                    folder.getUsableSpace(),
                     "the file system of " + folder,
                     "enlarge it, or name another with --shm-dir");
         }

@@ -2,23 +2,34 @@ package org.jshmem.heap;
 
 import static org.jshmem.heap.Pages.HUGE_PAGE_BYTES;
 
-import java.util.BitSet;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jshmem.heap.Allocator.Range;
 import org.jshmem.heap.job.HeapException;
+import org.jshmem.heap.job.JobControl;
 import org.jshmem.heap.job.JobSettings;
 import org.jshmem.heap.job.PeBlock;
 import org.jshmem.heap.job.Sizes;
+import org.jshmem.heap.job.StrideLimit;
 import org.jshmem.heap.linux.Machine;
-import org.jshmem.heap.linux.Syscalls;
 
 /**
- * One PE's symmetric heap: which displacements are taken, and which pages are backed. A <i>displacement</i> counts bytes from the
- * start of the heap.
+ * One PE's symmetric heap. A <i>displacement</i> counts bytes from its start.
  *
- * <p>Growing takes three steps, so that the PEs can agree between them and fail together: {@link #plan} changes
- * nothing, {@link #back} gets the memory, and {@link #commit} or {@link #abandon} settles the books.
+ * <p>An allocation takes three steps, so that the PEs can meet between them and all fail if one does: {@link #plan}
+ * checks the limits and neither takes nor gives back memory, {@link #back} gets the memory, and {@link #commit} or
+ * {@link #abandon} records the outcome.
  */
 public final class Heap {
-    /** A gap keeps less than this backed, so that a loop that allocates and frees does not go to the kernel. */
+    /*
+     * Spare pages are those that are free but still backed. When memory is short, a plan counts on them, but only
+     * back() releases them. Were plan() to release them, a PE that measures later would see its peers' pages as free
+     * memory and count on them a second time. No further meeting is needed: each PE releases its own pages before it
+     * takes new ones, so at no moment does it hold more than its plan allowed.
+     */
+
+    /** A gap keeps less than this backed, so that a loop that allocates and frees makes no system call. */
     private static final long RELEASE_BYTES = 8 * Sizes.MIB;
 
     /**
@@ -33,36 +44,45 @@ public final class Heap {
             return displacement + Allocator.footprint(bytes);
         }
 
-        long charge() {
+        long chargedBytes() {
             return charged ? bytes : 0;
         }
     }
 
-    private final Attachment job;
+    private final JobControl control;
     private final JobSettings settings;
     private final PeBlock status;
-    private final long offset;
     private final long capacity;
-    private final BitSet backed = new BitSet();
+    private final BackedPages pages;
+    private final boolean canRelease;
     private Allocator allocator;
     private long used;
 
+    /** Whether the last plan fits only once the spare pages are released. */
+    private boolean planNeedsSparePages;
+
     public Heap(Attachment job) {
-        this.job = job;
-        settings = job.control().settings();
-        status = job.control().pe(job.pe());
-        offset = job.control().layout().heapStart(job.pe());
-        capacity = job.control().layout().heapStride();
+        control = job.control();
+        settings = control.settings();
+        status = control.pe(job.pe());
+        capacity = control.layout().heapStride();
+        pages = new BackedPages(job);
+        canRelease = job.pages().canRelease();
         allocator = new Allocator(capacity);
     }
 
+    /** The bytes that count against the cap. */
     public synchronized long used() {
         return used;
     }
 
     /** Estimates the largest allocation that would succeed now. */
     public synchronized long available() {
-        long spare = Math.max(0, backed.cardinality() * HUGE_PAGE_BYTES - used);
+        long spare = 0;
+        for (Range gap : allocator.gapsOfAtLeast(HUGE_PAGE_BYTES)) {
+            // Pages that cannot be released are of use only to a block in their own gap.
+            spare = canRelease ? spare + pages.bytesWithin(gap) : Math.max(spare, pages.bytesWithin(gap));
+        }
         long memory = Sizes.alignDown(headroom().bytes() / settings.pes(), HUGE_PAGE_BYTES) + spare;
         return Math.min(Math.min(settings.heapCap() - used, allocator.largestGap()), memory);
     }
@@ -77,7 +97,7 @@ public final class Heap {
         return requireMemory(new Block(findDisplacement(bytes, alignment), bytes, charged));
     }
 
-    /** As {@link #plan}, for a block's successor. That has the same displacement if it can. */
+    /** As {@link #plan}, for the block that replaces another. It keeps the displacement if it can. */
     public synchronized Block planResize(Block old, long bytes) {
         requireUnderCap(bytes, old.bytes);
         Block inPlace = new Block(old.displacement, bytes, true);
@@ -88,47 +108,46 @@ public final class Heap {
     }
 
     /**
-     * Backs a planned block, and zeroes all of it but its first bytes.
+     * Backs the block that was planned last, and zeroes all of it but its first {@code keptBytes}.
      *
      * @throws HeapException if the memory has gone since the plan was made
      */
     public synchronized void back(Block block, long keptBytes) {
-        long end = block.displacement + block.bytes;
-        for (long displacement = block.displacement + keptBytes; displacement < end; ) {
-            int page = pageOf(displacement);
-            boolean isBacked = backed.get(page);
-            int next = isBacked ? backed.nextClearBit(page) : backed.nextSetBit(page);
-            int endPage = Math.min(next < 0 ? Integer.MAX_VALUE : next, pageOf(end - 1) + 1);
-            long stop = Math.min(end, endPage * HUGE_PAGE_BYTES);
-            if (isBacked) {
-                job.pages()
-                        .memory()
-                        .asSlice(offset + displacement, stop - displacement)
-                        .fill((byte) 0);
-            } else {
-                backPages(page, endPage);
+        if (planNeedsSparePages) {
+            for (Range gap : gapsBeside(block)) {
+                pages.release(gap, 0);
             }
-            displacement = stop;
+        }
+        try {
+            pages.backZeroed(new Range(block.displacement + keptBytes, block.displacement + block.bytes));
+        } catch (IOException e) {
+            Headroom room = headroom();
+            throw new HeapException(
+                    "the system could not supply the memory: " + e.getMessage() + ". The tightest limit is "
+                            + room.limit() + ", with " + Sizes.show(room.bytes()) + " free: allocate less, or "
+                            + room.cure(),
+                    e);
         }
     }
 
+    /** Marks a planned block as taken. */
     public synchronized void commit(Block block) {
         allocator.take(block.displacement, block.end());
-        charge(block.charge());
+        addUsed(block.chargedBytes());
     }
 
-    /** Replaces a block by its planned successor. */
+    /** Replaces a block by the one that {@link #planResize} gave for it. */
     public synchronized void commitResize(Block old, Block block) {
         if (block.displacement != old.displacement) {
             commit(block);
             free(old);
             return;
         }
-        charge(block.charge() - old.charge());
+        addUsed(block.chargedBytes() - old.chargedBytes());
         if (block.end() > old.end()) {
             allocator.take(old.end(), block.end());
         } else if (block.end() < old.end()) {
-            trim(allocator.give(block.end(), old.end()), RELEASE_BYTES);
+            pages.release(allocator.give(block.end(), old.end()), RELEASE_BYTES);
         }
     }
 
@@ -137,20 +156,20 @@ public final class Heap {
         long start = keptBytes == 0 ? block.displacement : block.displacement + Allocator.footprint(keptBytes);
         if (start < block.end() && allocator.isFree(start, block.end())) {
             allocator.take(start, block.end());
-            trim(allocator.give(start, block.end()), 0);
+            pages.release(allocator.give(start, block.end()), 0);
         }
     }
 
     public synchronized void free(Block block) {
-        charge(-block.charge());
-        trim(allocator.give(block.displacement, block.end()), RELEASE_BYTES);
+        addUsed(-block.chargedBytes());
+        pages.release(allocator.give(block.displacement, block.end()), RELEASE_BYTES);
     }
 
     /** Frees every block. */
     public synchronized void reset() {
         allocator = new Allocator(capacity);
-        charge(-used);
-        trim(new Allocator.Range(0, capacity), RELEASE_BYTES);
+        addUsed(-used);
+        pages.release(new Range(0, capacity), RELEASE_BYTES);
     }
 
     private void requireUnderCap(long bytes, long replacedBytes) {
@@ -161,81 +180,67 @@ public final class Heap {
     }
 
     private long findDisplacement(long bytes, long alignment) {
-        long displacement =
-                bytes > capacity ? Allocator.NO_ROOM : allocator.find(Allocator.footprint(bytes), alignment);
-        if (displacement != Allocator.NO_ROOM) {
-            return displacement;
+        long found = bytes > capacity ? Allocator.NO_ROOM : allocator.find(Allocator.footprint(bytes), alignment);
+        if (found != Allocator.NO_ROOM) {
+            return found;
         }
-        String reason = job.control().strideReason();
-        if (!reason.contains("ulimit")) {
-            requireHeadroom(bytes); // The mapping is larger than the memory, so that is the limit to name.
+        StrideLimit limit = control.strideLimit();
+        if (limit == StrideLimit.NONE) {
+            Headroom room = headroom(); // The heaps are larger than the memory, so that is the limit to name.
+            if (bytes > room.bytes() / settings.pes()) {
+                throw tooLittleMemory(bytes, room);
+            }
         }
-        throw new HeapException(reason + " leaves each PE a heap of " + Sizes.show(capacity)
-                + ", whose largest gap is " + Sizes.show(allocator.largestGap())
-                + ": free some arrays, run fewer PEs, or raise that limit");
+        throw new HeapException(limit.description() + " leaves each PE a heap of " + Sizes.show(capacity)
+                + ", whose largest gap is " + Sizes.show(allocator.largestGap()) + ": free some arrays, "
+                + limit.cure());
     }
 
     private Block requireMemory(Block block) {
-        if (block.bytes > 0) {
-            int first = pageOf(block.displacement);
-            int end = pageOf(block.displacement + block.bytes - 1) + 1;
-            int missing = end - first - backed.get(first, end).cardinality();
-            if (missing > 0) {
-                requireHeadroom(missing * HUGE_PAGE_BYTES);
+        planNeedsSparePages = false;
+        long missing = pages.missingBytes(new Range(block.displacement, block.displacement + block.bytes));
+        if (missing == 0) {
+            return block;
+        }
+        Headroom room = headroom();
+        long share = room.bytes() / settings.pes();
+        if (missing > share && canRelease) {
+            planNeedsSparePages = true;
+            for (Range gap : gapsBeside(block)) {
+                missing -= pages.bytesWithin(gap);
             }
+        }
+        if (missing > share) {
+            throw tooLittleMemory(missing, room);
         }
         return block;
     }
 
-    private void requireHeadroom(long bytesPerPe) {
-        Headroom room = headroom();
-        if (bytesPerPe > room.bytes() / settings.pes()) {
-            throw new HeapException(settings.pes() + " x " + Sizes.show(bytesPerPe) + " of new memory are wanted, but "
-                    + room.limit() + " leaves " + Sizes.show(room.bytes()) + " free: allocate less, or " + room.cure());
+    /** The gaps that may hold a whole page, less what a planned block will take of them. */
+    private List<Range> gapsBeside(Block block) {
+        List<Range> gaps = new ArrayList<>();
+        for (Range gap : allocator.gapsOfAtLeast(HUGE_PAGE_BYTES)) {
+            if (gap.start() < block.displacement) {
+                gaps.add(new Range(gap.start(), Math.min(gap.end(), block.displacement)));
+            }
+            if (gap.end() > block.end()) {
+                gaps.add(new Range(Math.max(gap.start(), block.end()), gap.end()));
+            }
         }
+        return gaps;
+    }
+
+    private HeapException tooLittleMemory(long bytesPerPe, Headroom room) {
+        return new HeapException(settings.pes() + " x " + Sizes.show(bytesPerPe) + " of new memory are wanted, but "
+                + room.limit() + " leaves " + Sizes.show(room.bytes()) + " free: allocate less, or " + room.cure());
     }
 
     private Headroom headroom() {
-        return Headroom.measure(Machine.current(), job.control().folder(), settings.pes());
+        return Headroom.measure(Machine.current(), control.folder().orElse(null), settings.pes());
     }
 
-    private void backPages(int first, int end) {
-        long start = offset + first * HUGE_PAGE_BYTES;
-        long bytes = (end - first) * HUGE_PAGE_BYTES;
-        if (!job.pages().backHugeZeroed(start, bytes)) {
-            job.pages().release(start, bytes);
-            Headroom room = headroom();
-            throw new HeapException("the system could not supply " + Sizes.show(bytes) + "; the tightest limit is "
-                    + room.limit() + ", with " + Sizes.show(room.bytes()) + " free: allocate less, or " + room.cure());
-        }
-        backed.set(first, end);
-        if (settings.verbose()) {
-            job.log("backed " + Sizes.show(bytes) + " at heap offset " + first * HUGE_PAGE_BYTES
-                    + (Syscalls.AVAILABLE ? ", asking for huge pages" : ", in small pages"));
-        }
-    }
-
-    /** Releases a gap's pages if enough are backed. */
-    private void trim(Allocator.Range gap, long leastBytes) {
-        int first = pageOf(Sizes.alignUp(gap.start(), HUGE_PAGE_BYTES));
-        int end = Math.min(pageOf(gap.end()), backed.length());
-        if (first < end && backed.get(first, end).cardinality() * HUGE_PAGE_BYTES >= leastBytes) {
-            long bytes = (end - first) * HUGE_PAGE_BYTES;
-            if (job.pages().release(offset + first * HUGE_PAGE_BYTES, bytes)) {
-                backed.clear(first, end);
-                if (settings.verbose()) {
-                    job.log("released " + Sizes.show(bytes) + " at heap offset " + first * HUGE_PAGE_BYTES);
-                }
-            }
-        }
-    }
-
-    private void charge(long bytes) {
+    private void addUsed(long bytes) {
         used += bytes;
         status.setHeapUsed(used);
-    }
-
-    private static int pageOf(long displacement) {
-        return (int) (displacement / HUGE_PAGE_BYTES);
     }
 }

@@ -1,5 +1,7 @@
 package org.jshmem.heap;
 
+import static org.jshmem.heap.PageSupplier.PAGE_BYTES;
+
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -7,27 +9,25 @@ import java.lang.foreign.MemorySegment;
 import org.jshmem.heap.job.HeapException;
 import org.jshmem.heap.job.JobLayout;
 import org.jshmem.heap.job.Sizes;
+import org.jshmem.heap.linux.Errno;
 import org.jshmem.heap.linux.Syscalls;
 
 /** Pages managed by system calls: huge where the kernel allows, and given back when they are free. */
-final class NativePages implements Pages {
-    /** The largest base page of any supported kernel; {@code madvise} wants a multiple of the real one. */
-    private static final long PAGE_BYTES = 64 * Sizes.KIB;
-
+final class NativePages implements Pages, PageSupplier.Calls {
     private final long descriptor;
     private final MemorySegment memory;
+    private final PageSupplier supplier = new PageSupplier(this);
 
     @SuppressWarnings("restricted")
     NativePages(String path) {
         descriptor = Syscalls.open(path);
-        if (descriptor == -1) {
-            throw cannotOpen(path);
+        if (descriptor < 0) {
+            throw cannotOpen(path, (int) -descriptor);
         }
         long bytes = new File("/proc/self/fd", Long.toString(descriptor)).length();
         long address = Syscalls.mapAligned(descriptor, bytes, JobLayout.MAX_ALIGNMENT);
-        if (address == -1) {
-            throw new HeapException("cannot map the " + Sizes.show(bytes) + " of the job's heap file " + path
-                    + ": raise the limit on virtual memory (ulimit -v), or give the JVM a smaller -Xmx");
+        if (address < 0) {
+            throw cannotMap(path, bytes, (int) -address);
         }
         // A core dump would read, and so allocate, every hole.
         Syscalls.madvise(address, bytes, Syscalls.MADV_DONTDUMP);
@@ -42,7 +42,7 @@ final class NativePages implements Pages {
     @Override
     public boolean backZeroed(long offset, long bytes) {
         long start = Sizes.alignDown(offset, PAGE_BYTES);
-        if (!populate(start, Sizes.alignUp(offset + bytes, PAGE_BYTES) - start)) {
+        if (supplier.populate(start, Sizes.alignUp(offset + bytes, PAGE_BYTES) - start) != 0) {
             return false;
         }
         memory.asSlice(offset, bytes).fill((byte) 0);
@@ -50,45 +50,61 @@ final class NativePages implements Pages {
     }
 
     @Override
-    public boolean backHugeZeroed(long offset, long bytes) {
-        // A stale segment() may have written here since the range was released.
-        if (!release(offset, bytes)) {
-            return backZeroed(offset, bytes);
+    public void backHugeZeroed(long offset, long bytes) throws IOException {
+        // A segment() of a freed array may have written here since the range was released. New pages are zero.
+        boolean empty = supplier.release(offset, bytes);
+        if (empty) {
+            supplier.tryHugePages(offset, bytes);
         }
-        // The kernel collapses only a range that has a page; collapsing a full one would copy it all.
-        for (long page = offset; page < offset + bytes; page += HUGE_PAGE_BYTES) {
-            if (!advise(page, 1, Syscalls.MADV_POPULATE_WRITE)
-                    || !advise(page, HUGE_PAGE_BYTES, Syscalls.MADV_COLLAPSE)) {
-                break; // Small pages will do for the rest.
-            }
+        int errno = supplier.populate(offset, bytes);
+        if (errno != 0) {
+            throw new IOException(Errno.describe(errno));
         }
-        return populate(offset, bytes);
+        if (!empty) {
+            memory.asSlice(offset, bytes).fill((byte) 0);
+        }
+    }
+
+    @Override
+    public boolean canRelease() {
+        return true;
     }
 
     @Override
     public boolean release(long offset, long bytes) {
-        return advise(offset, bytes, Syscalls.MADV_REMOVE);
+        return supplier.release(offset, bytes);
     }
 
-    /** Before Linux 5.14 only the second way exists; with no room, both fail. */
-    private boolean populate(long offset, long bytes) {
-        return advise(offset, bytes, Syscalls.MADV_POPULATE_WRITE) || Syscalls.fallocate(descriptor, offset, bytes);
-    }
-
-    private boolean advise(long offset, long bytes, int advice) {
+    @Override
+    public int madvise(long offset, long bytes, int advice) {
         return Syscalls.madvise(memory.address() + offset, bytes, advice);
     }
 
-    /** Tries again through Java, which tells the cause. */
-    private static HeapException cannotOpen(String path) {
+    @Override
+    public int fallocate(long offset, long bytes) {
+        return Syscalls.fallocate(descriptor, offset, bytes);
+    }
+
+    private static HeapException cannotOpen(String path, int errno) {
+        String start = "cannot open the job's heap file " + path + ": ";
+        if (errno == Errno.EMFILE || errno == Errno.ENFILE) {
+            return new HeapException(start + Errno.describe(errno) + ". Raise the limit on open files (ulimit -n)");
+        }
         String cause = "it is not writable";
         try {
-            new FileInputStream(path).close();
+            new FileInputStream(path).close(); // For the C library's own words.
         } catch (IOException e) {
             cause = String.valueOf(e.getMessage());
         }
-        return new HeapException("cannot open the job's heap file " + path + ": " + cause + ". A PE must run as the"
-                + " launcher's user and see the launcher in /proc: start it with no setuid wrapper, sandbox or"
-                + " process namespace in between");
+        return new HeapException(start + cause + ". A PE must run as the launcher's user and see the launcher in"
+                + " /proc: start it with no setuid wrapper, sandbox or process namespace in between");
+    }
+
+    private static HeapException cannotMap(String path, long bytes, int errno) {
+        String cure = errno == Errno.ENOMEM
+                ? "raise the limit on virtual memory (ulimit -v), or give the JVM a smaller -Xmx"
+                : Errno.describe(errno) + "; name a folder on a tmpfs with --shm-dir";
+        return new HeapException(
+                "cannot map the " + Sizes.show(bytes) + " of the job's heap file " + path + ": " + cure);
     }
 }

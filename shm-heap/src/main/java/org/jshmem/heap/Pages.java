@@ -1,5 +1,6 @@
 package org.jshmem.heap;
 
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import org.jshmem.heap.job.JobLayout;
 import org.jshmem.heap.job.Sizes;
@@ -17,8 +18,15 @@ public sealed interface Pages permits NativePages, PlainPages {
     /** Backs a range that only this PE writes, and zeroes it. Returns false if there is no room. */
     boolean backZeroed(long offset, long bytes);
 
-    /** Backs whole huge pages and zeroes them. Returns false if there is no room. */
-    boolean backHugeZeroed(long offset, long bytes);
+    /**
+     * Backs whole huge pages and zeroes them.
+     *
+     * @throws IOException with the system's reason, usually that there is no room
+     */
+    void backHugeZeroed(long offset, long bytes) throws IOException;
+
+    /** Whether {@link #release} can be expected to work. */
+    boolean canRelease();
 
     /** Gives whole huge pages back to the system. Returns false if they stay backed. */
     boolean release(long offset, long bytes);

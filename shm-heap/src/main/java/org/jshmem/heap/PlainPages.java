@@ -19,14 +19,14 @@ final class PlainPages implements Pages {
     private final MemorySegment memory;
 
     /** The JDK maps at any page, so the job starts this far into the file. No other process has to agree. */
-    private final long skew;
+    private final long padding;
 
     PlainPages(Path path, long bytes) throws IOException {
         file = new RandomAccessFile(path.toFile(), "rw");
         long padded = bytes + JobLayout.MAX_ALIGNMENT;
         MemorySegment mapped = file.getChannel().map(MapMode.READ_WRITE, 0, padded, Arena.global());
-        skew = Sizes.alignUp(mapped.address(), JobLayout.MAX_ALIGNMENT) - mapped.address();
-        memory = mapped.asSlice(skew, bytes);
+        padding = Sizes.alignUp(mapped.address(), JobLayout.MAX_ALIGNMENT) - mapped.address();
+        memory = mapped.asSlice(padding, bytes);
     }
 
     @Override
@@ -37,7 +37,7 @@ final class PlainPages implements Pages {
     @Override
     public synchronized boolean backZeroed(long offset, long bytes) {
         try {
-            JobFile.writeZeroes(file, skew + offset, bytes);
+            JobFile.writeZeroes(file, padding + offset, bytes);
             return true;
         } catch (IOException noRoom) {
             return false;
@@ -45,8 +45,13 @@ final class PlainPages implements Pages {
     }
 
     @Override
-    public boolean backHugeZeroed(long offset, long bytes) {
-        return backZeroed(offset, bytes);
+    public synchronized void backHugeZeroed(long offset, long bytes) throws IOException {
+        JobFile.writeZeroes(file, padding + offset, bytes);
+    }
+
+    @Override
+    public boolean canRelease() {
+        return false;
     }
 
     @Override

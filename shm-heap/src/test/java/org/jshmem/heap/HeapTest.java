@@ -2,12 +2,20 @@ package org.jshmem.heap;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.jshmem.heap.job.Sizes.MIB;
 
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import org.jshmem.heap.job.HeapException;
+import org.jshmem.heap.linux.Machine;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -57,6 +65,41 @@ class HeapTest {
         }
         heap.reset();
         assertThat(heap.used()).isZero();
+    }
+
+    @Test
+    void smallFreeGapsAreGivenBackBeforeAnAllocationIsRefused(@TempDir Path root) throws IOException {
+        Heap heap = new Heap(job);
+        List<Heap.Block> holes = new ArrayList<>();
+        List<Heap.Block> pins = new ArrayList<>();
+        for (int i = 0; i < 5; i++) {
+            holes.add(allocateFilled(heap, 6 * MIB));
+            pins.add(allocateFilled(heap, 2 * MIB));
+        }
+        holes.forEach(heap::free);
+        Files.createDirectories(root.resolve("proc"));
+        Files.writeString(root.resolve("proc/meminfo"), "MemAvailable: 0 kB\n");
+        System.setProperty(Machine.ROOT_PROPERTY, root.toString());
+        try {
+            assertThat(heap.available()).isEqualTo(30 * MIB);
+            assertThatExceptionOfType(HeapException.class).isThrownBy(() -> heap.plan(30 * MIB + 1, 64, true));
+            allocateFilled(heap, 30 * MIB);
+            assertThat(heap.available()).isZero();
+        } finally {
+            System.clearProperty(Machine.ROOT_PROPERTY);
+        }
+
+        holes.forEach(released -> assertAll((byte) 0, released, 0, released.bytes()));
+        pins.forEach(live -> assertAll((byte) 1, live, 0, live.bytes()));
+        heap.reset();
+    }
+
+    private Heap.Block allocateFilled(Heap heap, long bytes) {
+        Heap.Block block = heap.plan(bytes, 64, true);
+        heap.back(block, 0);
+        heap.commit(block);
+        segment(block).fill((byte) 1);
+        return block;
     }
 
     private void assertAll(byte value, Heap.Block block, long from, long to) {

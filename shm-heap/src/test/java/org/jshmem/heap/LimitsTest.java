@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import org.jshmem.heap.job.AddressSpace;
 import org.jshmem.heap.job.HeapException;
 import org.jshmem.heap.job.JobLayout;
+import org.jshmem.heap.job.StrideLimit;
 import org.jshmem.heap.linux.Machine;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -35,7 +36,7 @@ class LimitsTest {
     @Test
     void withNoCgroupTheAvailableMemoryIsTheLimit() {
         assertThat(machine.totalBytes()).isEqualTo(16 * GIB);
-        assertThat(Headroom.measure(machine, "", 2).bytes()).isEqualTo(8 * GIB - RESERVE);
+        assertThat(Headroom.measure(machine, null, 2).bytes()).isEqualTo(8 * GIB - RESERVE);
     }
 
     @Test
@@ -46,7 +47,7 @@ class LimitsTest {
         write("sys/fs/cgroup/job/memory.current", 500 * MIB + "\n");
         write("sys/fs/cgroup/job/memory.stat", "anon 1\ninactive_file " + 100 * MIB + "\nactive_file " + 50 * MIB);
 
-        Headroom room = Headroom.measure(machine, "", 2);
+        Headroom room = Headroom.measure(machine, null, 2);
 
         assertThat(machine.totalBytes()).isEqualTo(GIB);
         assertThat(room.bytes()).isEqualTo(GIB - 350 * MIB - RESERVE);
@@ -59,7 +60,57 @@ class LimitsTest {
         write("sys/fs/cgroup/memory/memory.limit_in_bytes", 2 * GIB + "\n");
         write("sys/fs/cgroup/memory/memory.usage_in_bytes", GIB + "\n");
 
-        assertThat(Headroom.measure(machine, "", 2).bytes()).isEqualTo(GIB - RESERVE);
+        assertThat(Headroom.measure(machine, null, 2).bytes()).isEqualTo(GIB - RESERVE);
+    }
+
+    @Test
+    void aVersion2ThrottleLimitCountsAndReclaimableSlabIsFree() throws IOException {
+        write("proc/self/cgroup", "0::/job\n");
+        write("sys/fs/cgroup/job/memory.max", 4 * GIB + "\n");
+        write("sys/fs/cgroup/job/memory.high", GIB + "\n");
+        write("sys/fs/cgroup/job/memory.current", 500 * MIB + "\n");
+        write("sys/fs/cgroup/job/memory.stat", "slab_reclaimable " + 300 * MIB + "\nslab_unreclaimable " + MIB);
+
+        assertThat(machine.totalBytes()).isEqualTo(GIB);
+        assertThat(Headroom.measure(machine, null, 2).bytes()).isEqualTo(GIB - 200 * MIB - RESERVE);
+    }
+
+    @Test
+    void aVersion1LimitAboveTheContainerCounts() throws IOException {
+        write("proc/self/cgroup", "4:memory:/pod/abc\n");
+        write("sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n");
+        write("sys/fs/cgroup/memory/memory.usage_in_bytes", GIB + "\n");
+        write("sys/fs/cgroup/memory/memory.stat", "cache 0\nhierarchical_memory_limit " + 3 * GIB + "\n");
+
+        assertThat(machine.totalBytes()).isEqualTo(3 * GIB);
+        assertThat(Headroom.measure(machine, null, 2).bytes()).isEqualTo(2 * GIB - RESERVE);
+    }
+
+    @Test
+    void aGroupInsideAContainerIsFoundThoughItsPathStartsOutside() throws IOException {
+        write("proc/self/cgroup", "4:memory:/docker/abc/step\n");
+        write("sys/fs/cgroup/memory/memory.limit_in_bytes", 4 * GIB + "\n");
+        write("sys/fs/cgroup/memory/step/memory.limit_in_bytes", GIB + "\n");
+
+        assertThat(machine.totalBytes()).isEqualTo(GIB);
+    }
+
+    @Test
+    void theMappingFitsA39BitAddressSpace() throws IOException {
+        write("proc/self/stat", "7 (a) b) S " + "0 ".repeat(24) + 0x7fe1234560L + " 0 0\n");
+
+        AddressSpace space = AddressSpace.plan(64, GIB, machine);
+
+        assertThat(machine.addressSpaceBytes()).isEqualTo(512 * GIB);
+        assertThat(new JobLayout(64, space.heapStride()).fileBytes()).isBetween(126 * GIB, 128 * GIB);
+        assertThat(space.limit()).isEqualTo(StrideLimit.ADDRESS_SPACE);
+    }
+
+    @Test
+    void theRealAddressSpaceIsReadToo() {
+        long address = Attachment.get().pages().memory().address();
+
+        assertThat(Machine.current().addressSpaceBytes()).isBetween(address, 2 * address);
     }
 
     @Test
@@ -69,7 +120,7 @@ class LimitsTest {
         AddressSpace space = AddressSpace.plan(4, GIB, machine);
 
         assertThat(new JobLayout(4, space.heapStride()).fileBytes()).isBetween(12 * GIB, 12 * GIB + 512 * MIB);
-        assertThat(space.reason()).contains("ulimit -v");
+        assertThat(space.limit().description()).contains("ulimit -v");
     }
 
     @Test

@@ -15,7 +15,6 @@ import org.jshmem.heap.job.JobControl;
 import org.jshmem.heap.job.JobFile;
 import org.jshmem.heap.job.JobSettings;
 import org.jshmem.heap.job.Log;
-import org.jshmem.heap.job.Sizes;
 import org.jshmem.launcher.exit.ExitStatus;
 import org.jshmem.launcher.exit.StartException;
 import org.jshmem.launcher.linux.Storage;
@@ -59,8 +58,7 @@ final class Launch implements AutoCloseable {
         PeCommand command = new PeCommand(options.jvm(), jvm, executable, heapFile, startProfile(storage, control));
         if (settings.verbose()) {
             log(settings.pes() + " PEs on " + settings.cpus() + " CPUs");
-            log("heap file " + heapFile + " in " + (storage.folder().isEmpty() ? "a memfd" : storage.folder()));
-            log("heaps " + Sizes.show(control.layout().heapStride()) + " apart, set by " + control.strideReason());
+            log("heap file " + heapFile + ": " + control.describeLayout());
             log("PE 0 runs " + String.join(" ", command.of(0)));
         }
         Supervisor supervisor = pes.start(control, command, options.timeout(), cancelled);

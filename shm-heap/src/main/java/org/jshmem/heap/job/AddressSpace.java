@@ -3,38 +3,45 @@ package org.jshmem.heap.job;
 import org.jshmem.heap.linux.Machine;
 
 /**
- * How far apart the heaps lie. The file is sparse, so they can be generous, but {@code ulimit -v} and {@code ulimit -f}
- * count the holes too.
+ * How far apart the heaps lie. The file is sparse, so they can be generous, but the holes too take addresses, and
+ * {@code ulimit -v} and {@code ulimit -f} count them.
  *
  * @param heapStride the bytes from one PE's heap to the next
- * @param reason what set it, for the message of an allocation that does not fit
+ * @param limit what set it
  */
-public record AddressSpace(long heapStride, String reason) {
-    /** Fits the address space of every 64-bit Linux in use, and the largest file of ext4. */
+public record AddressSpace(long heapStride, StrideLimit limit) {
+    /** Half of the largest file that ext4 holds. */
     private static final long LARGEST_FILE = 1L << 43;
 
     /** What a JVM maps beside its Java heap: class space, code cache, stacks and malloc arenas. */
     private static final long JVM_OVERHEAD = 2560 * Sizes.MIB;
 
+    /**
+     * Chooses the largest stride that is of use and that every limit allows.
+     *
+     * @throws HeapException if a limit leaves no room
+     */
     public static AddressSpace plan(int pes, long javaHeapBytes, Machine machine) {
         // Twice the alignment: the mapping is cut out of a larger reservation.
         long fixed = new JobLayout(pes, 0).fileBytes() + 2 * JobLayout.MAX_ALIGNMENT;
         // Several times the memory, so that gaps between allocations never matter.
         AddressSpace space = new AddressSpace(
-                        Math.min(4 * machine.physicalBytes(), LARGEST_FILE / pes), "the size of the job's mapping")
+                        Math.min(4 * machine.physicalBytes(), LARGEST_FILE / pes), StrideLimit.NONE)
+                // A quarter, because the mapping needs one unbroken range, between the executable and the Java heap.
+                .atMost((machine.addressSpaceBytes() / 4 - fixed) / pes, StrideLimit.ADDRESS_SPACE)
                 .atMost(
                         (machine.processLimit("Max address space") - javaHeapBytes - JVM_OVERHEAD - fixed) / pes,
-                        "the limit on virtual memory (ulimit -v)")
-                .atMost((machine.processLimit("Max file size") - fixed) / pes, "the limit on file size (ulimit -f)");
+                        StrideLimit.VIRTUAL_MEMORY)
+                .atMost((machine.processLimit("Max file size") - fixed) / pes, StrideLimit.FILE_SIZE);
         long stride = Sizes.alignDown(space.heapStride, JobLayout.MAX_ALIGNMENT);
         if (stride <= 0) {
-            throw new HeapException(space.reason + " leaves no room for the heaps of " + pes
-                    + " PEs: raise that limit, or run fewer PEs");
+            throw new HeapException(space.limit.description() + " leaves no room for the heaps of " + pes + " PEs: "
+                    + space.limit.cure());
         }
-        return new AddressSpace(stride, space.reason);
+        return new AddressSpace(stride, space.limit);
     }
 
-    private AddressSpace atMost(long stride, String why) {
-        return stride < heapStride ? new AddressSpace(stride, why) : this;
+    private AddressSpace atMost(long stride, StrideLimit cause) {
+        return stride < heapStride ? new AddressSpace(stride, cause) : this;
     }
 }

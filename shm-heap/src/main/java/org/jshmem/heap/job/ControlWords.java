@@ -4,7 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 
-/** The words of a control block. None is on a fast path, so every access is volatile and all have one order. */
+/** The words of a control block. None is on a fast path, so every access is volatile: all PEs see one order. */
 final class ControlWords {
     private static final VarHandle LONG = ValueLayout.JAVA_LONG.varHandle();
 

@@ -3,7 +3,7 @@ package org.jshmem.heap.job;
 import java.util.Map;
 import java.util.Optional;
 
-/** The environment variables of OpenSHMEM. Each has a deprecated {@code SMA_} twin, read when it is unset. */
+/** The environment variables of OpenSHMEM. Where one is unset, its deprecated {@code SMA_} form is read. */
 public enum EnvironmentVariable {
     SYMMETRIC_SIZE("caps each PE's symmetric heap, in bytes or with k, m, g or t"),
     VERSION("if set, prints the library's version at start-up"),
@@ -20,6 +20,7 @@ public enum EnvironmentVariable {
         return meaning;
     }
 
+    /** Its value in an environment. */
     public Optional<String> in(Map<String, String> environment) {
         String value = environment.get("SHMEM_".concat(name()));
         return Optional.ofNullable(value != null ? value : environment.get("SMA_".concat(name())));

@@ -19,6 +19,7 @@ import java.util.Optional;
  *        +-----------------+
  * </pre>
  */
+@SuppressWarnings("EnumOrdinal") // Both sides have the same Version.LAYOUT, and so the same kinds.
 public final class FailureRecord {
     private static final long KIND_OFFSET = 0;
     private static final long ORIGIN_OFFSET = 8;

@@ -1,7 +1,10 @@
 package org.jshmem.heap.job;
 
+import java.io.File;
 import java.lang.foreign.MemorySegment;
+import java.util.Optional;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The header of the job's file, and the way to its PE blocks. The launcher and the PEs each have their own view.
@@ -12,13 +15,14 @@ import java.util.OptionalInt;
  *      8 | layout       |  these three never move, so that any release can name any other
  *     16 | release text |
  *    128 +--------------+
- *        | settings     |  PEs, CPUs, heap cap, verbose, heap stride, the launcher's process id
+ *        | settings     |  PEs, CPUs, heap cap, verbose, heap stride, the launcher's process id,
+ *        |              |  whether the file is in a folder
  *    256 +--------------+
  *        | ending       |  1 once the job is being ended
  *    264 | global exit  |  0, or bit 32 and the status
  *    272 | proofs       |  deadlocks proved so far
  *    512 +--------------+
- *        | texts        |  what set the stride; the file's folder; the report of the last proved deadlock
+ *        | texts        |  the name of the StrideLimit; the file's folder; the report of the last proved deadlock
  * 60 KiB +--------------+
  * </pre>
  */
@@ -34,10 +38,11 @@ public final class JobControl {
     private static final long VERBOSE_OFFSET = 152;
     private static final long STRIDE_OFFSET = 160;
     private static final long LAUNCHER_OFFSET = 168;
+    private static final long IN_FOLDER_OFFSET = 176;
     private static final long ENDING_OFFSET = 256;
     private static final long GLOBAL_EXIT_OFFSET = 264;
     private static final long PROOFS_OFFSET = 272;
-    private static final long STRIDE_REASON_OFFSET = 512;
+    private static final long STRIDE_LIMIT_OFFSET = 512;
     private static final long FOLDER_OFFSET = 1024;
     private static final long DEADLOCK_OFFSET = 8192;
 
@@ -72,8 +77,9 @@ public final class JobControl {
         layout = new JobLayout(settings.pes(), header.get(STRIDE_OFFSET));
     }
 
+    /** Writes the header of a new job. The folder is null for a memfd. */
     public static JobControl format(
-            MemorySegment memory, JobSettings settings, AddressSpace space, String folder, long pid) {
+            MemorySegment memory, JobSettings settings, AddressSpace space, @Nullable File folder, long pid) {
         ControlWords header = new ControlWords(memory);
         header.set(LAYOUT_OFFSET, Version.LAYOUT);
         header.text(RELEASE_OFFSET, PES_OFFSET).write(Version.RELEASE);
@@ -83,8 +89,11 @@ public final class JobControl {
         header.set(VERBOSE_OFFSET, settings.verbose() ? 1 : 0);
         header.set(STRIDE_OFFSET, space.heapStride());
         header.set(LAUNCHER_OFFSET, pid);
-        header.text(STRIDE_REASON_OFFSET, FOLDER_OFFSET).write(space.reason());
-        header.text(FOLDER_OFFSET, DEADLOCK_OFFSET).write(folder);
+        header.text(STRIDE_LIMIT_OFFSET, FOLDER_OFFSET).write(space.limit().name());
+        if (folder != null) {
+            header.set(IN_FOLDER_OFFSET, 1);
+            header.text(FOLDER_OFFSET, DEADLOCK_OFFSET).write(folder.getPath());
+        }
         header.set(MAGIC_OFFSET, MAGIC);
         return new JobControl(memory);
     }
@@ -107,13 +116,27 @@ public final class JobControl {
     }
 
     /** The folder whose file system holds the file; empty for a memfd. */
-    public String folder() {
-        return header.text(FOLDER_OFFSET, DEADLOCK_OFFSET).read();
+    public Optional<File> folder() {
+        return header.get(IN_FOLDER_OFFSET) == 0
+                ? Optional.empty()
+                : Optional.of(
+                        new File(header.text(FOLDER_OFFSET, DEADLOCK_OFFSET).read()));
+    }
+
+    public StrideLimit strideLimit() {
+        return StrideLimit.valueOf(
+                header.text(STRIDE_LIMIT_OFFSET, FOLDER_OFFSET).read());
     }
 
     /** What limits the size of a heap, as a noun phrase. */
     public String strideReason() {
-        return header.text(STRIDE_REASON_OFFSET, FOLDER_OFFSET).read();
+        return strideLimit().description();
+    }
+
+    /** For the verbose log, as in {@code 4 heaps of 1073741824 bytes (1 GiB), set by ..., in /dev/shm}. */
+    public String describeLayout() {
+        return settings.pes() + " heaps of " + Sizes.show(layout.heapStride()) + ", set by " + strideReason() + ", in "
+                + folder().map(File::getPath).orElse("a memfd");
     }
 
     /** Tells the PEs that they are about to be ended, so that they do not report each other's leaving. */

@@ -7,6 +7,7 @@ import java.lang.foreign.Arena;
 import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.Path;
 import org.jshmem.heap.linux.Machine;
+import org.jspecify.annotations.Nullable;
 
 /** The job's file as a launcher sees it: it writes the header, and maps only the control blocks. */
 public final class JobFile {
@@ -30,12 +31,13 @@ public final class JobFile {
     /**
      * Makes an empty file a job's.
      *
-     * @param folder the folder whose file system holds it; empty for a memfd
+     * @param folder the folder whose file system holds it; null for a memfd
      * @param javaHeapBytes the largest Java heap of a PE, which shares the address space with the mapping
      * @param arena decides how long the view lasts; the file's memory is held for as long
      * @throws HeapException if a limit or the file system leaves no room
      */
-    public static JobControl format(Path file, String folder, JobSettings settings, long javaHeapBytes, Arena arena) {
+    public static JobControl format(
+            Path file, @Nullable File folder, JobSettings settings, long javaHeapBytes, Arena arena) {
         AddressSpace space = AddressSpace.plan(settings.pes(), javaHeapBytes, Machine.current());
         JobLayout layout = new JobLayout(settings.pes(), space.heapStride());
         try (RandomAccessFile access = new RandomAccessFile(file.toFile(), "rw")) {
@@ -64,14 +66,15 @@ public final class JobFile {
         }
     }
 
-    /** A container's {@code /dev/shm} is often tiny, and a memfd takes native access. */
-    public static String folderWithoutMemfd() {
+    /** Where to put the file when a memfd, which takes native access, is no choice. A container's /dev/shm is tiny. */
+    public static File folderWithoutMemfd() {
         File shm = new File("/dev/shm");
         File temporary = new File(System.getProperty("java.io.tmpdir", "/tmp"));
         boolean roomy = shm.canWrite() && shm.getUsableSpace() >= Sizes.GIB;
-        return (roomy || !temporary.canWrite() ? shm : temporary).getPath();
+        return roomy || !temporary.canWrite() ? shm : temporary;
     }
 
+    /** How much of the file's start every job needs: the control blocks, and the predefined teams' slots. */
     public static long bytesBackedAtStart(JobLayout layout) {
         return layout.teamSlotOffset(0, PREDEFINED_TEAMS);
     }
@@ -86,9 +89,9 @@ public final class JobFile {
     }
 
     /** The refusal for a folder that cannot hold the file. */
-    public static HeapException cannotCreate(String folder, IOException cause) {
+    public static HeapException cannotCreate(@Nullable File folder, IOException cause) {
         return new HeapException(
-                "cannot create the heap file in " + (folder.isEmpty() ? "memory" : folder) + " (" + cause
+                "cannot create the heap file in " + (folder == null ? "memory" : folder) + " (" + cause
                         + "): make room there, or name a writable folder with shmemrun --shm-dir",
                 cause);
     }

@@ -15,13 +15,14 @@ public final class Sizes {
     private Sizes() {}
 
     /**
-     * Reads a size in the notation of {@code SHMEM_SYMMETRIC_SIZE}.
+     * Reads a size in the notation of {@code SHMEM_SYMMETRIC_SIZE}: an integer or a floating-point number, such as
+     * {@code 1.5} or {@code 1e9}, and perhaps a unit. As the standard says, whatever follows the unit is ignored.
      *
-     * @throws IllegalArgumentException if it is none
+     * @throws IllegalArgumentException if the text is not a size
      */
     public static long parse(String text) {
-        Matcher size =
-                Pattern.compile("(?is)(\\d+\\.?\\d*|\\.\\d+)(?:([kmgt]).*)?").matcher(text.strip());
+        Matcher size = Pattern.compile("(?is)\\+?((?:\\d+\\.?\\d*|\\.\\d+)(?:e[+-]?\\d{1,3})?)(?:([kmgt]).*)?")
+                .matcher(text.strip());
         if (!size.matches()) {
             throw new IllegalArgumentException(
                     "'" + text + "' is not a size: give a number of bytes, or one such as 512k, 64M or 1.5G");

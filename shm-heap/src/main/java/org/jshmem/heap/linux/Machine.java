@@ -1,10 +1,8 @@
 package org.jshmem.heap.linux;
 
+import static org.jshmem.heap.linux.KernelFiles.numberAfter;
+
 import java.io.File;
-import java.io.FileInputStream;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.List;
 
 /** What Linux says, in {@code /proc} and {@code /sys}, about the memory that this process may use. */
@@ -14,23 +12,24 @@ public final class Machine {
 
     public static final long UNLIMITED = Long.MAX_VALUE;
 
-    /**
-     * A control group with a memory limit.
-     *
-     * @param path its folder
-     * @param limit its limit in bytes
-     * @param used the bytes that it holds and cannot drop
-     */
-    public record Cgroup(String path, long limit, long used) {}
+    /** Taken for a figure that {@code /proc/meminfo} lacks: large enough to be no limit, small enough to multiply. */
+    private static final long UNKNOWN_KIB = 1L << 32;
 
-    private final File root;
+    /** Where {@code startstack}, field 28 of {@code /proc/self/stat}, stands among the fields after the name. */
+    private static final int STACK_FIELD = 25;
+
+    private final KernelFiles files;
 
     public Machine(File root) {
-        this.root = root;
+        files = new KernelFiles(root);
     }
 
     public static Machine current() {
-        return new Machine(new File(System.getProperty(ROOT_PROPERTY, "/")));
+        return new Machine(root());
+    }
+
+    static File root() {
+        return new File(System.getProperty(ROOT_PROPERTY, "/"));
     }
 
     /** The most memory that the job can ever hold: the machine's, or the tightest cgroup limit. */
@@ -46,82 +45,34 @@ public final class Machine {
         return memoryInfo("MemTotal:");
     }
 
+    /** The kernel's estimate of what can be allocated without swapping. */
     public long availableBytes() {
         return memoryInfo("MemAvailable:");
     }
 
     /** The soft limit of that name in {@code /proc/self/limits}. */
     public long processLimit(String name) {
-        return numberAfter(read("proc/self/limits"), name, UNLIMITED);
+        return numberAfter(files.read("proc/self/limits"), name, UNLIMITED);
+    }
+
+    /**
+     * The size of a process's address space: 128 TiB on x86-64, but 512 GiB on an AArch64 kernel built for 39 bits. No
+     * file states it, but the kernel puts the first thread's stack near its top.
+     */
+    public long addressSpaceBytes() {
+        String stat = files.read("proc/self/stat");
+        // The command's name is in brackets, and may itself hold spaces and brackets.
+        String[] fields = stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ", -1);
+        long stack = fields.length > STACK_FIELD ? numberAfter(fields[STACK_FIELD], "", 0) : 0;
+        return stack == 0 ? UNLIMITED : 2 * Long.highestOneBit(stack);
     }
 
     /** This process's cgroup and those above it, of version 1 or 2, as far as they have a limit. */
     public List<Cgroup> cgroups() {
-        List<Cgroup> groups = new ArrayList<>();
-        for (String line : read("proc/self/cgroup").split("\n", -1)) {
-            String[] fields = line.split(":", 3);
-            if (fields.length < 3) {
-                continue;
-            }
-            if (fields[1].isEmpty()) {
-                addCgroups(groups, "sys/fs/cgroup", fields[2], "memory.max", "memory.current", "");
-            } else if (List.of(fields[1].split(",", -1)).contains("memory")) {
-                addCgroups(
-                        groups,
-                        "sys/fs/cgroup/memory",
-                        fields[2],
-                        "memory.limit_in_bytes",
-                        "memory.usage_in_bytes",
-                        "total_");
-            }
-        }
-        return groups;
-    }
-
-    /** Walks up to the mount point, which in a container is the process's own group whatever its path says. */
-    private void addCgroups(
-            List<Cgroup> groups, String mount, String path, String limitFile, String usageFile, String statPrefix) {
-        for (File group = new File(path); group != null; group = group.getParentFile()) {
-            String folder = new File(mount, group.getPath()).getPath() + "/";
-            long limit = numberAfter(read(folder + limitFile), "", UNLIMITED);
-            // Version 1 writes "no limit" as a number just under 2^63.
-            if (limit < UNLIMITED / 2) {
-                String stat = read(folder + "memory.stat");
-                long cache = numberAfter(stat, statPrefix + "inactive_file ", 0)
-                        + numberAfter(stat, statPrefix + "active_file ", 0);
-                groups.add(new Cgroup("/" + folder, limit, numberAfter(read(folder + usageFile), "", 0) - cache));
-            }
-        }
+        return Cgroup.withLimits(files);
     }
 
     private long memoryInfo(String key) {
-        return numberAfter(read("proc/meminfo"), key, 1L << 32) * 1024;
-    }
-
-    /** The number after the key that starts a line; the default if there is no such line, or a word such as "max". */
-    private static long numberAfter(String text, String key, long otherwise) {
-        int start = ("\n" + text).indexOf("\n" + key);
-        if (start < 0) {
-            return otherwise;
-        }
-        start += key.length();
-        while (start < text.length() && text.charAt(start) == ' ') {
-            start++;
-        }
-        int end = start;
-        while (end < text.length() && Character.isDigit(text.charAt(end))) {
-            end++;
-        }
-        long number = end == start ? otherwise : Long.parseUnsignedLong(text, start, end, 10);
-        return number < 0 ? otherwise : number;
-    }
-
-    /** A missing file sets no limit. A stream, unlike a channel, is not closed by an interrupt. */
-    private String read(String path) {
-        try (FileInputStream in = new FileInputStream(new File(root, path))) {
-            return new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
-        } catch (IOException e) {
-            return "";
-        }
+        return numberAfter(files.read("proc/meminfo"), key, UNKNOWN_KIB) * 1024;
     }
 }

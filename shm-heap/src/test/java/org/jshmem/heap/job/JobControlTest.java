@@ -3,6 +3,7 @@ package org.jshmem.heap.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import java.io.File;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -16,8 +17,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 class JobControlTest {
     private final MemorySegment memory = Arena.ofAuto().allocate(JobLayout.peBlockOffset(2), Long.BYTES);
-    private final JobControl control =
-            JobControl.format(memory, new JobSettings(2, 2, 1, false), new AddressSpace(Sizes.GIB, "a test"), "", 1);
+    private final JobControl control = JobControl.format(
+            memory, new JobSettings(2, 2, 1, false), new AddressSpace(Sizes.GIB, StrideLimit.FILE_SIZE), null, 1);
 
     @Test
     void anotherLayoutIsRefusedWithBothVersions() {
@@ -26,6 +27,19 @@ class JobControlTest {
         assertThatExceptionOfType(HeapException.class)
                 .isThrownBy(() -> new JobControl(memory))
                 .withMessageContainingAll("layout " + Version.LAYOUT, "layout 77");
+    }
+
+    @Test
+    void everyViewKnowsWhereTheFileIsAndWhatLimitsTheHeaps() {
+        assertThat(new JobControl(memory).folder()).isEmpty();
+        assertThat(new JobControl(memory).describeLayout())
+                .isEqualTo(
+                        "2 heaps of 1073741824 bytes (1 GiB), set by the limit on file size (ulimit -f), in a memfd");
+
+        JobControl.format(memory, control.settings(), new AddressSpace(1, StrideLimit.NONE), new File("/dev/shm"), 1);
+
+        assertThat(new JobControl(memory).folder()).contains(new File("/dev/shm"));
+        assertThat(new JobControl(memory).strideLimit()).isEqualTo(StrideLimit.NONE);
     }
 
     @Test

@@ -20,6 +20,11 @@ class SizesTest {
         "64MiB, 67108864",
         "1T, 1099511627776",
         "0.1, 1",
+        "1e9, 1000000000",
+        "2.5E+3k, 2560000",
+        "5e-1M, 524288",
+        "1e-999, 1",
+        "+4k, 4096",
         "20kk, 20480"
     })
     void readsOpenShmemsNotationAndRoundsUp(String text, long bytes) {
@@ -27,7 +32,7 @@ class SizesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "lots", "-1", "1,5G", "12x", "k", ".", "99999999999T"})
+    @ValueSource(strings = {"", "lots", "-1", "1,5G", "12x", "k", ".", "99999999999T", "1e", "1e19", "1e999999999"})
     void quotesWhatIsNoSize(String text) {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Sizes.parse(text))

@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a job's nameless files live.
  *
- * @param folder the folder whose file system holds them; empty for memfds
+ * @param folder the folder whose file system holds them; null for memfds
  */
-public record Storage(String folder) {
+public record Storage(@Nullable File folder) {
     /** The control blocks and team slots, with room to spare. */
     private static final long BOOKKEEPING_PER_PE = Sizes.MIB;
 
@@ -28,7 +28,7 @@ public record Storage(String folder) {
             if (!Files.isDirectory(wanted)) {
                 throw StartException.usage("there is no folder '" + wanted + "' to hold the heap file");
             }
-            return new Storage(wanted.toAbsolutePath().toString());
+            return new Storage(wanted.toAbsolutePath().toFile());
         }
         File shm = new File(System.getProperty(Machine.ROOT_PROPERTY, "/"), "dev/shm");
         long memory = Machine.current().totalBytes();
@@ -37,15 +37,15 @@ public record Storage(String folder) {
                 ? memory / 4
                 : (Math.min(settings.heapCap(), memory / settings.pes()) + BOOKKEEPING_PER_PE) * settings.pes();
         if (shm.canWrite() && shm.getUsableSpace() >= needed) {
-            return new Storage(shm.getPath());
+            return new Storage(shm);
         }
-        return new Storage(Posix.hasMemfd() ? "" : JobFile.folderWithoutMemfd());
+        return new Storage(Posix.hasMemfd() ? null : JobFile.folderWithoutMemfd());
     }
 
     /** Makes an empty file, adds it to those that the caller will close, and returns where PEs can open it. */
     public Path create(String prefix, List<Closeable> files) {
         try {
-            NamelessFile file = folder.isEmpty() ? Posix.memfd(prefix) : NamelessFile.createIn(Path.of(folder), prefix);
+            NamelessFile file = folder == null ? Posix.memfd(prefix) : NamelessFile.createIn(folder.toPath(), prefix);
             files.add(file);
             return file.path();
         } catch (IOException e) {
