@@ -201,6 +201,7 @@
             <useModulePath>false</useModulePath>
             <systemPropertyVariables>
               <jshmem.full>${jshmem.full}</jshmem.full>
+              <jshmem.baseline>${jshmem.baseline}</jshmem.baseline>
               <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
             </systemPropertyVariables>
           </configuration>

@@ -10,7 +10,12 @@ permissions:
 
 jobs:
   test:
-    runs-on: ubuntu-24.04
+    strategy:
+      fail-fast: false
+      matrix:
+        # Only AArch64 reorders enough for the tests of the memory model to show a missing fence.
+        runner: [ubuntu-24.04, ubuntu-24.04-arm]
+    runs-on: ${{ matrix.runner }}
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
@@ -19,4 +24,5 @@ jobs:
           distribution: temurin
           java-version: 25
           cache: maven
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq python3-numpy
       - run: scripts/test

@@ -35,9 +35,7 @@ public final class Library {
 
     /** The end of it: ahead of the program, our SLF4J API would turn off the logging of one that uses 1.7. */
     static String afterProgram(boolean profiled) {
-        return profiled
-                ? join(List.of(), Logger.class, Profiling.class)
-                : join(List.of(), Logger.class);
+        return profiled ? join(List.of(), Logger.class, Profiling.class) : join(List.of(), Logger.class);
     }
 
     public static String java() {

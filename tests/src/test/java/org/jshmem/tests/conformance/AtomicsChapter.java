@@ -117,7 +117,7 @@ abstract class AtomicsChapter {
             for (Case atomic : cases(type, type.of(0), type.of(5))) {
                 String name = atomic.name();
                 outOfBounds(() -> remote.call(name, 37, atomic), name, "37");
-                outOfBounds(() -> remote.call(name, -1, atomic), name, "-1", "3[67]");
+                outOfBounds(() -> remote.call(name, -1, atomic), name, "-1", "length 37\\b");
                 stale(() -> dead.call(name, 0, atomic), name, "free");
                 if (atomic.fetches()) {
                     outOfBounds(() -> remote.call(name + "Nbi", 37, atomic, fetch, 0), name, "37");

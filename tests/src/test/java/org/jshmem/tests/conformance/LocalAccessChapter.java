@@ -47,12 +47,12 @@ abstract class LocalAccessChapter {
             Symmetric array = whole.slice(8, 37);
             Object buffer = type.javaArray(type.sample(1, 4));
             for (long index : new long[] {-1, 37, 1L << 32, Long.MAX_VALUE, Long.MIN_VALUE}) {
-                outOfBounds(() -> array.call("get", index), "get", "" + index, "3[67]");
-                outOfBounds(() -> array.call("set", index, type.of(1)), "set", "" + index, "3[67]");
-                outOfBounds(() -> array.slice(index, 1), "slice", "" + index, "3[67]");
+                outOfBounds(() -> array.call("get", index), "get", "" + index, "length 37\\b");
+                outOfBounds(() -> array.call("set", index, type.of(1)), "set", "" + index, "length 37\\b");
+                outOfBounds(() -> array.slice(index, 1), "slice", "" + index, "length 37\\b");
             }
             for (String name : List.of("get", "set")) {
-                outOfBounds(() -> array.call(name, 34, buffer), name, "34", "3[67]");
+                outOfBounds(() -> array.call(name, 34, buffer), name, "34", "length 37\\b");
                 outOfBounds(() -> array.call(name, 0, buffer, 2, 3), name);
                 outOfBounds(() -> array.call(name, 0, buffer, 0, -1), name, "-1");
             }
@@ -139,7 +139,7 @@ abstract class LocalAccessChapter {
                     illegal(() -> array.call(name, pointer), "^" + name + ":");
                 }
             }
-            outOfBounds(() -> array.on(0).call("pointer", 38), "pointer", "38", "3[67]");
+            outOfBounds(() -> array.on(0).call("pointer", 38), "pointer", "38", "length 37\\b");
         });
     }
 }

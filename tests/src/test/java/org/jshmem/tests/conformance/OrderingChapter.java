@@ -26,6 +26,9 @@ import org.junit.jupiter.api.Timeout;
 /**
  * Litmus tests of the memory model. Each loop body is a small method that is called often enough for C2 to compile
  * it. Two PEs take part, since only PEs that run at the same time can see each other out of order.
+ *
+ * <p>x86 keeps stores in order and loads in order by itself. There, the tests of a flag, a signal and a count can show
+ * only a reordering by the JIT or in the library's own code, and a missing fence instruction shows only on AArch64.
  */
 abstract class OrderingChapter {
     private static final int ROUNDS = Effort.of(300_000, 5_000_000);
@@ -33,6 +36,7 @@ abstract class OrderingChapter {
     /** Elements this far apart are on different cache lines. */
     private static final int LINE = 16;
 
+    /** Cannot fail on x86: neither the CPU nor the JIT reorders two scalar puts, even without the fence. */
     @ShmemTest(pes = 2)
     void whoeverSeesAFlagAfterAFenceSeesTheData(Shmem shmem) {
         LongArray data = shmem.allocLongs(64 * LINE);
@@ -177,16 +181,30 @@ abstract class OrderingChapter {
         while (!array.test(0, Cmp.EQ, value)) {}
     }
 
+    /**
+     * No 64-bit CPU tears an aligned load or store, so this cannot show a missing access mode. It shows a scalar that is
+     * moved in pieces. PE 0 reads until it has seen enough of PE 1's changes, so the two really did overlap.
+     */
     @ShmemTest(pes = 2)
     void scalarsAreNeverTorn(Shmem shmem) {
         RemoteLongs word = shmem.allocLongs(1).on(0);
+        RemoteLongs done = shmem.allocLongs(1).on(1);
         long torn = 0;
-        for (int round = 0; round < ROUNDS; round++) {
-            word.put(0, -shmem.myPe());
-            long seen = word.get(0);
-            torn += seen == 0 || seen == -1 ? 0 : 1;
+        if (shmem.myPe() == 0) {
+            long previous = 0;
+            for (long reads = 0, changes = 0; reads < ROUNDS || changes < 100; reads++) {
+                long seen = word.get(0);
+                torn += seen == 0 || seen == -1 ? 0 : 1;
+                changes += seen == previous ? 0 : 1;
+                previous = seen;
+            }
+            done.put(0, 1);
+        } else {
+            for (long value = 0; done.get(0) == 0; value = ~value) {
+                word.put(0, value);
+            }
         }
-        assertEquals(0, torn);
+        assertEquals(0, torn, "values that no PE wrote");
     }
 
     @OnEveryJob

@@ -14,14 +14,15 @@ import org.jshmem.Shmem;
 
 /** The checks of remote memory access. The target is a slice, so that a write beside it would show. */
 abstract class RemoteRefusalsChapter {
-    private static final String LIMIT = "3[67]";
+    private static final String LIMIT = "length 37\\b";
+    private static final String BUFFER_LIMIT = "length 12\\b";
 
     @OnEveryJob
     void aPeThatDoesNotExistIsRefusedWithTheRange(Shmem shmem) {
-        String range = "[" + (shmem.nPes() - 1) + shmem.nPes() + "]";
+        String range = "\\b0 to " + (shmem.nPes() - 1) + "\\b";
         changingNothing(shmem, (type, array) -> {
             for (int pe : new int[] {-9, shmem.nPes(), Integer.MAX_VALUE}) {
-                illegal(() -> array.on(pe), "on", "" + pe, range);
+                illegal(() -> array.on(pe), "^on: ", "PE " + pe + "\\b", range);
             }
         });
     }
@@ -52,7 +53,7 @@ abstract class RemoteRefusalsChapter {
             }
             for (Object buffer : bothKinds(shmem, type, 12)) {
                 for (String name : List.of("put", "putNbi", "get", "getNbi")) {
-                    outOfBounds(() -> remote.call(name, 0, buffer, 9, 4), name, "9", "1[12]");
+                    outOfBounds(() -> remote.call(name, 0, buffer, 9, 4), name, "9", BUFFER_LIMIT);
                     outOfBounds(() -> remote.call(name, 0, buffer, -1, 1), name, "-1");
                     outOfBounds(() -> remote.call(name, 0, buffer, 0, -2), name, "-2");
                     outOfBounds(() -> remote.call(name, 38, buffer, 0, 0), name, "38");
@@ -71,7 +72,7 @@ abstract class RemoteRefusalsChapter {
                     illegal(() -> remote.call(name, 0, 0, buffer, 0, 1, 2), name, "(?i)stride", "0");
                     illegal(() -> remote.call(name, 9, 1, buffer, 9, -3, 2), name, "-3");
                     outOfBounds(() -> remote.call(name, 1, 12, buffer, 0, 1, 4), name, LIMIT);
-                    outOfBounds(() -> remote.call(name, 0, 1, buffer, 0, 4, 4), name, "1[12]");
+                    outOfBounds(() -> remote.call(name, 0, 1, buffer, 0, 4, 4), name, BUFFER_LIMIT);
                     outOfBounds(() -> remote.call(name, 0, 1L << 62, buffer, 0, 1, 5), name);
                     outOfBounds(() -> remote.call(name, 0, 1, buffer, 0, 1 << 30, 5), name);
                     outOfBounds(() -> remote.call(name, 0, 1, buffer, 0, 1, -1), name, "-1");
@@ -81,7 +82,7 @@ abstract class RemoteRefusalsChapter {
                     illegal(() -> remote.call(name, 0, 3, buffer, 0, 2, 3, 2), name, "2", "3");
                     illegal(() -> remote.call(name, 0, 0, buffer, 0, 1, 0, 2), name, "0");
                     outOfBounds(() -> remote.call(name, 0, 35, buffer, 0, 3, 3, 2), name, LIMIT);
-                    outOfBounds(() -> remote.call(name, 0, 3, buffer, 0, 10, 3, 2), name, "1[12]");
+                    outOfBounds(() -> remote.call(name, 0, 3, buffer, 0, 10, 3, 2), name, BUFFER_LIMIT);
                     outOfBounds(() -> remote.call(name, 0, Long.MAX_VALUE, buffer, 0, 3, 3, 3), name);
                 }
             }

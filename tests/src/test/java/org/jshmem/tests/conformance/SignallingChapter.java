@@ -143,7 +143,11 @@ abstract class SignallingChapter {
             for (Object payload : List.of(type.of(1), java, type.alloc(shmem, type.listOf(1, 2)))) {
                 for (String name : List.of("putSignal", "putSignalNbi")) {
                     outOfBounds(() -> remote.call(name, 37, payload, signals, 0, SignalOp.ADD, 1), name, "37");
-                    outOfBounds(() -> remote.call(name, 0, payload, signals, 29, SignalOp.SET, 1), name, "29", "2[23]");
+                    outOfBounds(
+                            () -> remote.call(name, 0, payload, signals, 29, SignalOp.SET, 1),
+                            name,
+                            "29",
+                            "length 23\\b");
                     stale(() -> remote.call(name, 0, payload, freedSignals, 0, SignalOp.SET, 1), name, "free");
                     illegal(() -> remote.call(name, 0, payload, within, 0, SignalOp.SET, 1), name, "overlap");
                 }

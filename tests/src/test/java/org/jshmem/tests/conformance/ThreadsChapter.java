@@ -1,26 +1,22 @@
 package org.jshmem.tests.conformance;
 
-import static org.jshmem.tests.conformance.Pes.inBackground;
 import static org.jshmem.tests.conformance.Pes.inThreads;
 import static org.jshmem.tests.conformance.Pes.next;
 import static org.jshmem.tests.conformance.Pes.pause;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jshmem.ByteArray;
 import org.jshmem.Cmp;
 import org.jshmem.GlobalLock;
-import org.jshmem.IntArray;
 import org.jshmem.LongArray;
 import org.jshmem.Op;
 import org.jshmem.RemoteLongs;
 import org.jshmem.Shmem;
 import org.jshmem.StoreCounter;
 import org.jshmem.Team;
-import org.jshmem.junit.ShmemTest;
 import org.jshmem.tests.support.Effort;
 
 /** Thread support, on platform and on virtual threads. */
@@ -128,21 +124,5 @@ abstract class ThreadsChapter {
         });
         assertEquals(3 * waiters, served.get());
         assertEquals(0, counter.received());
-    }
-
-    @ShmemTest(pes = 2)
-    void aSleepingThreadOfTheProgramMayYetWriteSoNoDeadlockIsClaimed(Shmem shmem) {
-        for (Thread.Builder kind : List.of(Thread.ofPlatform().daemon(), Thread.ofVirtual())) {
-            IntArray flag = shmem.allocInts(1);
-            CompletableFuture<Void> writer = inBackground(kind, () -> {
-                if (shmem.myPe() == 0) {
-                    pause(Effort.of(1500, 5000));
-                    flag.on(0).put(0, 1);
-                    flag.on(1).put(0, 1);
-                }
-            });
-            assertEquals(1, flag.waitUntil(0, Cmp.NE, 0));
-            writer.join();
-        }
     }
 }

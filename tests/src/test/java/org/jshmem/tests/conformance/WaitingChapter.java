@@ -199,11 +199,12 @@ abstract class WaitingChapter {
             Symmetric array = type.alloc(shmem, 37);
             Number zero = type.of(0);
             WaitSet set = (WaitSet) array.call("watch", Cmp.EQ, zero);
-            outOfBounds(() -> array.call("waitUntil", 41, Cmp.EQ, zero), "waitUntil", "41", "3[67]");
-            outOfBounds(() -> array.call("waitUntil", -1, Cmp.EQ, zero, Duration.ZERO), "waitUntil", "-1", "3[67]");
-            outOfBounds(() -> array.call("test", 41, Cmp.EQ, zero), "test", "41", "3[67]");
-            outOfBounds(() -> set.exclude(41), "exclude", "41", "3[67]");
-            outOfBounds(() -> set.include(-1), "include", "-1", "3[67]");
+            outOfBounds(() -> array.call("waitUntil", 41, Cmp.EQ, zero), "waitUntil", "41", "length 37\\b");
+            outOfBounds(
+                    () -> array.call("waitUntil", -1, Cmp.EQ, zero, Duration.ZERO), "waitUntil", "-1", "length 37\\b");
+            outOfBounds(() -> array.call("test", 41, Cmp.EQ, zero), "test", "41", "length 37\\b");
+            outOfBounds(() -> set.exclude(41), "exclude", "41", "length 37\\b");
+            outOfBounds(() -> set.include(-1), "include", "-1", "length 37\\b");
             illegal(() -> array.call("watch", Cmp.EQ, type.javaArray(type.zeros(38))), "watch", "38", "37");
             illegal(() -> set.waitSome(new int[36]), "waitSome", "36", "37");
             illegal(() -> set.testSome(new int[36]), "testSome", "36", "37");
