@@ -351,6 +351,10 @@
                       <include>org.jshmem.launcher</include>
                       <include>org.jshmem.junit</include>
                     </includes>
+                    <excludes>
+                      <!-- Public for JNR-FFI, but inside a hidden class, so no program could name it. -->
+                      <exclude>org.jshmem.launcher.Posix$C</exclude>
+                    </excludes>
                     <includeExclusively>true</includeExclusively>
                     <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                     <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
