@@ -60,3 +60,14 @@ jshmem_use_utf8() {
         ANSI_X3.4-1968 | *ASCII | '') export LC_ALL=C.UTF-8 ;;
     esac
 }
+
+# Saves the environment that this shell was given, unless an outer script has saved its own: sh drops or changes some
+# variables. CallerEnvironment.java reads the copy, which is in parts because a variable holds at most 128 KiB.
+jshmem_save_environment() {
+    [ -z "${JSHMEM_ENVIRON_1:-}" ] || return 0
+    jshmem_parts=0
+    for jshmem_part in $(base64 -w 100000 "/proc/$$/environ" 2>/dev/null); do
+        jshmem_parts=$((jshmem_parts + 1))
+        export "JSHMEM_ENVIRON_$jshmem_parts=$jshmem_part"
+    done
+}

@@ -34,7 +34,7 @@ public record Attachment(int pe, Pages pages, JobControl control) {
      */
     public static synchronized Attachment get() {
         if (current == null) {
-            String path = System.getProperty(JobFile.PATH_PROPERTY);
+            String path = JobFile.launcherProperty(JobFile.PATH_PROPERTY);
             current = path == null ? createJobOfOne() : join(path);
         }
         return current;

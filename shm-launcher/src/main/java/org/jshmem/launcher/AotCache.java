@@ -20,6 +20,7 @@ import org.jshmem.launcher.pe.Training;
 import org.jshmem.launcher.program.Library;
 import org.jshmem.launcher.program.PeCommand;
 import org.jshmem.launcher.program.ProgramSpec;
+import org.jshmem.launcher.supervise.CallerEnvironment;
 import org.jshmem.launcher.supervise.ProcessOptions;
 import org.jspecify.annotations.Nullable;
 
@@ -186,7 +187,10 @@ final class AotCache {
     }
 
     private static boolean isJobVariable(String name) {
-        return name.startsWith("SHMEM_") || name.startsWith("SMA_") || name.startsWith(Shmemrun.HIDDEN);
+        return name.startsWith("SHMEM_")
+                || name.startsWith("SMA_")
+                || name.startsWith(Shmemrun.HIDDEN)
+                || name.startsWith(CallerEnvironment.PART);
     }
 
     /** Each build of the jars gets a folder. A JVM that has mapped a cache does not mind its removal. */

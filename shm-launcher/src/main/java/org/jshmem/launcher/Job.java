@@ -105,6 +105,11 @@ public final class Job implements AutoCloseable {
         return ended.await(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
     }
 
+    /** Sends a signal to every PE. */
+    void signal(int number) {
+        join(started).signal(number);
+    }
+
     boolean isCancelled() {
         return cancelled;
     }

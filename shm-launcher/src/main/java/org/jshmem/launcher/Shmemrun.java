@@ -1,7 +1,6 @@
 package org.jshmem.launcher;
 
 import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
@@ -10,9 +9,12 @@ import java.nio.file.Path;
 import org.jshmem.heap.job.Version;
 import org.jshmem.launcher.exit.ExitStatus;
 import org.jshmem.launcher.exit.StartException;
+import org.jshmem.launcher.linux.Signals;
+import org.jshmem.launcher.output.DescriptorStream;
 import org.jshmem.launcher.output.LineSink;
 import org.jshmem.launcher.program.JvmOptions;
 import org.jshmem.launcher.program.Library;
+import org.jshmem.launcher.supervise.CallerEnvironment;
 import org.jshmem.launcher.supervise.JobStatus;
 
 /** The {@code shmemrun} command. Its start script chooses the JDK and this JVM's options. */
@@ -57,13 +59,13 @@ final class Shmemrun {
     }
 
     private static int runJob(Arguments arguments) throws InterruptedException {
-        // Not System.out, which hides the failure of a write.
-        OutputStream output = new FileOutputStream(FileDescriptor.out);
+        OutputStream output = new DescriptorStream(FileDescriptor.out);
         JobBuilder builder = arguments
                 .builder()
                 .input(Redirect.INHERIT)
                 .output(output)
-                .error(isErrorSameAsOutput() ? output : new FileOutputStream(FileDescriptor.err));
+                .error(isErrorSameAsOutput() ? output : new DescriptorStream(FileDescriptor.err));
+        CallerEnvironment.changesFrom(System.getenv()).forEach(builder::environment);
         for (String name : JvmOptions.VARIABLES) {
             String value = System.getenv(HIDDEN + name);
             if (value != null) {
@@ -79,6 +81,7 @@ final class Shmemrun {
             job.close();
         }));
         job.start();
+        Signals.forward(job::signal); // Only now, so that the PEs inherit the signals that the caller ignores.
         int status = job.waitFor().status();
         if (status == 0 && cache != null) {
             cache.complete();

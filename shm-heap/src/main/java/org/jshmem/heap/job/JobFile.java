@@ -7,6 +7,7 @@ import java.lang.foreign.Arena;
 import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.Path;
 import org.jshmem.heap.linux.Machine;
+import org.jshmem.heap.linux.Syscalls;
 import org.jspecify.annotations.Nullable;
 
 /** The job's file as a launcher sees it: it writes the header, and maps only the control blocks. */
@@ -14,11 +15,14 @@ public final class JobFile {
     /** The start of the name that the file's descriptor shows in {@code /proc}. */
     public static final String NAME_PREFIX = "jshmem-heap-";
 
-    /** The system property that tells a PE where to open the file. A PE's own children do not inherit it. */
+    /** The system property that tells a PE where to open the file. */
     public static final String PATH_PROPERTY = "jshmem.file";
 
     /** The system property that tells a PE its number. */
     public static final String PE_PROPERTY = "jshmem.pe";
+
+    /** The system property that holds the process id of the PEs' parent. See {@link #launcherProperty}. */
+    public static final String PARENT_PROPERTY = "jshmem.parent";
 
     /** The system property that names a listener of the launcher's own, which no service file announces. */
     public static final String LISTENER_PROPERTY = "jshmem.internal.listener";
@@ -27,6 +31,22 @@ public final class JobFile {
     public static final int PREDEFINED_TEAMS = 3;
 
     private JobFile() {}
+
+    /**
+     * Reads a system property that the launcher sets for its PEs; null if this JVM is not one of them. A JVM that a PE
+     * starts with its own options, as JMH does, has the properties too, but it has another parent.
+     */
+    public static @Nullable String launcherProperty(String name) {
+        String value = System.getProperty(name);
+        Long parent = Long.getLong(PARENT_PROPERTY);
+        return value == null || parent == null || parent == parentPid() ? value : null;
+    }
+
+    private static long parentPid() {
+        return Syscalls.AVAILABLE
+                ? Syscalls.parentPid()
+                : ProcessHandle.current().parent().map(ProcessHandle::pid).orElse(0L);
+    }
 
     /**
      * Makes an empty file a job's.

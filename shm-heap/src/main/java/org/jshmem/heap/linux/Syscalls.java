@@ -10,7 +10,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 
 /**
- * The few system calls that a PE makes. They share one method handle, on the C library's {@code syscall}, because each
+ * The few system calls that the library makes. They share one method handle, on the C library's {@code syscall}, because each
  * handle costs start-up time.
  *
  * <p>That handle does not capture errno: one that does allocates on every call until C2 has compiled it. Instead, a
@@ -31,6 +31,7 @@ public final class Syscalls {
 
     private static final long MMAP = X86 ? 9 : 222;
     private static final long MADVISE = X86 ? 28 : 233;
+    private static final long KILL = X86 ? 62 : 129;
     private static final long GETPPID = X86 ? 110 : 173;
     private static final long PRCTL = X86 ? 157 : 167;
     private static final long FUTEX = X86 ? 202 : 98;
@@ -58,7 +59,16 @@ public final class Syscalls {
      */
     public static long dieWithParent() {
         call(PRCTL, PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0, 0);
+        return parentPid();
+    }
+
+    public static long parentPid() {
         return call(GETPPID, 0, 0, 0, 0, 0, 0);
+    }
+
+    /** Sends a signal to a process, unless it has gone. */
+    public static void kill(long pid, int signal) {
+        call(KILL, pid, signal, 0, 0, 0, 0);
     }
 
     /**

@@ -3,6 +3,7 @@ package org.jshmem.launcher.output;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.PrintStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Pipe;
 import java.nio.charset.StandardCharsets;
@@ -10,13 +11,14 @@ import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** One of a job's output streams, which all PEs share. It keeps a PE's unfinished line together, for a while. */
+/** A stream or file for the PEs' output. Where they share it, it keeps a PE's unfinished line together, for a while. */
 public final class LineSink {
     public static final String PREFIX = "shmemrun: ";
 
     private static final long HOLD_NANOS = TimeUnit.SECONDS.toNanos(3);
     private static final int NOBODY = -1;
 
+    private final String name;
     private final OutputStream out;
     private final boolean tagged;
     private volatile @Nullable IOException failure;
@@ -27,7 +29,8 @@ public final class LineSink {
     /** Until when the other PEs wait for that one, as {@link System#nanoTime}. */
     private long heldUntil;
 
-    public LineSink(OutputStream out, boolean tagged) {
+    LineSink(String name, OutputStream out, boolean tagged) {
+        this.name = name;
         this.out = out;
         this.tagged = tagged;
     }
@@ -78,8 +81,29 @@ public final class LineSink {
         return failure;
     }
 
+    /** The report of {@link #failure}. */
+    public String describeFailure() {
+        return "cannot write " + name + ": " + Objects.requireNonNull(failure).getMessage();
+    }
+
+    /** Records that output was lost. The first cause stays. */
+    void fail(Throwable cause) {
+        if (failure == null) {
+            failure = cause instanceof IOException io ? io : new IOException(cause);
+        }
+    }
+
+    /** Takes no lock, since a write may be blocked for ever. */
+    void close() {
+        try {
+            out.close();
+        } catch (IOException e) {
+            fail(e);
+        }
+    }
+
     /** Whether the reader has gone. Java gives only the C library's message, which is in the user's language. */
-    public static boolean isBrokenPipe(IOException failure) {
+    public boolean isBrokenPipe() {
         try {
             Pipe pipe = Pipe.open();
             pipe.source().close();
@@ -88,7 +112,7 @@ public final class LineSink {
             }
             return false;
         } catch (IOException e) {
-            return Objects.equals(e.getMessage(), failure.getMessage());
+            return failure != null && Objects.equals(e.getMessage(), failure.getMessage());
         }
     }
 
@@ -117,11 +141,12 @@ public final class LineSink {
             if (failure == null) {
                 out.write(bytes, 0, length);
                 out.flush();
+                if (out instanceof PrintStream stream && stream.checkError()) {
+                    throw new IOException("its PrintStream reports an error");
+                }
             }
-        } catch (IOException e) {
-            failure = e;
-        } catch (RuntimeException e) {
-            failure = new IOException(e);
+        } catch (IOException | RuntimeException | Error e) { // The stream may be the caller's own code.
+            fail(e);
         }
     }
 }

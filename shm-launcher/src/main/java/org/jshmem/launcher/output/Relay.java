@@ -12,7 +12,10 @@ import java.util.concurrent.locks.LockSupport;
 /** Carries one stream of one PE to its sink, in whole lines. */
 public final class Relay extends Thread {
     private static final int LONGEST_LINE = 1 << 20;
-    private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+
+    /** How long the bytes of an unfinished line are kept back, in case its end follows. */
+    private static final long KEEP_BACK_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+
     private static final long FIRST_NAP_NANOS = TimeUnit.MICROSECONDS.toNanos(20);
     private static final long LONGEST_NAP_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
@@ -26,6 +29,9 @@ public final class Relay extends Thread {
     private byte[] buffer = new byte[8192];
     private int length;
     private boolean atLineStart = true;
+
+    /** Since when the oldest byte in the buffer has been kept back. */
+    private long keptSince;
 
     /** When the read in progress began, if nothing is left to write; otherwise 0. */
     private volatile long idleSince;
@@ -44,21 +50,26 @@ public final class Relay extends Thread {
 
     @Override
     public void run() {
+        findTask();
         try (in) {
-            task = task.toRealPath();
-            while (fill()) {
+            for (int kept = 0; fill(); kept = length) {
                 int end = length;
-                while (end > 0 && buffer[end - 1] != '\n') {
+                while (end > kept && buffer[end - 1] != '\n') {
                     end--;
                 }
-                pass(end);
-                if (length == LONGEST_LINE || (length > 0 && !moreComesSoon())) {
+                if (end > kept) {
+                    pass(end);
+                }
+                if (end > kept || kept == 0) {
+                    keptSince = System.nanoTime();
+                }
+                if (length == LONGEST_LINE || (length > 0 && !moreComesInTime())) {
                     pass(length);
                 }
             }
             pass(length);
-        } catch (IOException | InterruptedException e) {
-            // The pipe was closed under the read, so there is no more to carry.
+        } catch (IOException | InterruptedException | RuntimeException | Error e) {
+            sink.fail(e);
         } finally {
             if (!atLineStart) {
                 sink.release(pe);
@@ -76,6 +87,14 @@ public final class Relay extends Thread {
                         && Math.min(now - since, now - goneAt) > ABANDON_NANOS
                         && isAsleep()
                         && since == idleSince);
+    }
+
+    private void findTask() {
+        try {
+            task = task.toRealPath();
+        } catch (IOException e) {
+            // Then isAsleep never says yes, and the job waits for the end of the stream.
+        }
     }
 
     /** A thread that a busy machine has not yet run looks idle too, but the kernel knows that it has work. */
@@ -100,15 +119,20 @@ public final class Relay extends Thread {
     }
 
     /** A pipe has no read with a time limit, so this polls, but only while a line is unfinished. */
-    private boolean moreComesSoon() throws IOException {
-        long start = System.nanoTime();
-        for (long nap = FIRST_NAP_NANOS; in.available() == 0; nap = Math.min(2 * nap, LONGEST_NAP_NANOS)) {
-            if (!process.isAlive() || System.nanoTime() - start > PAUSE_NANOS) {
-                return in.available() > 0;
+    private boolean moreComesInTime() throws IOException {
+        long nap = FIRST_NAP_NANOS;
+        while (System.nanoTime() - keptSince < KEEP_BACK_NANOS) {
+            boolean alive = process.isAlive(); // Read first: a PE may write just before it exits.
+            if (in.available() > 0) {
+                return true;
+            }
+            if (!alive) {
+                return false;
             }
             LockSupport.parkNanos(nap);
+            nap = Math.min(2 * nap, LONGEST_NAP_NANOS);
         }
-        return true;
+        return false;
     }
 
     private void pass(int count) throws InterruptedException {

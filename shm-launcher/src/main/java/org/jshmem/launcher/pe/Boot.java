@@ -59,6 +59,9 @@ public final class Boot {
         try {
             Attachment job = Attachment.get();
             if (Syscalls.dieWithParent() != job.control().launcherPid()) {
+                // The launcher has died, and nobody reads this; or a PE has copied its whole command line for a child.
+                System.err.println("shmemrun: this JVM has a PE's command line, but the launcher is not its parent."
+                        + " To run the program as a job of its own, start the program's own main class");
                 Runtime.getRuntime().halt(ExitStatus.FAILURE);
             }
             return job.control().pe(job.pe());
@@ -110,7 +113,9 @@ public final class Boot {
             Thread flusher = new Thread(Flush::flush, getName());
             flusher.start();
             try {
-                flusher.join(FLUSH_MILLIS);
+                do {
+                    flusher.join(FLUSH_MILLIS);
+                } while (flusher.getState() == State.RUNNABLE); // It is writing, to a slow reader.
             } catch (InterruptedException e) {
                 interrupt();
             }

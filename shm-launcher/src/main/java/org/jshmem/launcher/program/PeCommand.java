@@ -64,6 +64,8 @@ public final class PeCommand {
         command.addAll(profiler);
         command.add("-D" + JobFile.PATH_PROPERTY + "=" + heapFile);
         command.add("-D" + JobFile.PE_PROPERTY + "=" + pe);
+        command.add(
+                "-D" + JobFile.PARENT_PROPERTY + "=" + ProcessHandle.current().pid());
         command.addAll(List.of("-cp", classPath, Boot.class.getName(), executable.mainClass()));
         command.addAll(request.arguments());
         return command;

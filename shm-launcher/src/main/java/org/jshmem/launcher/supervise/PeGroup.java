@@ -2,31 +2,28 @@ package org.jshmem.launcher.supervise;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.lang.ProcessBuilder.Redirect;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jshmem.heap.job.JobControl;
 import org.jshmem.heap.job.Log;
+import org.jshmem.heap.linux.Syscalls;
 import org.jshmem.launcher.exit.StartException;
+import org.jshmem.launcher.output.JobOutput;
 import org.jshmem.launcher.output.LineSink;
 import org.jshmem.launcher.program.PeCommand;
 import org.jspecify.annotations.Nullable;
 
-/** The processes of one job, and the two streams that they share. Closing it kills those that are left. */
+/** The processes of one job, and their output. Closing it kills those that are left. */
 public final class PeGroup implements AutoCloseable {
     private final ProcessOptions options;
     private final List<PeProcess> pes = new ArrayList<>();
-    private final LineSink output;
-    private final LineSink error;
+    private final JobOutput output;
 
     public PeGroup(ProcessOptions options) {
         this.options = options;
-        output = new LineSink(options.output(), options.tagOutput());
-        error = options.error().equals(options.output()) ? output : new LineSink(options.error(), options.tagOutput());
+        output = new JobOutput(options.output(), options.error(), options.tagOutput(), options.outputDir());
     }
 
     /** Starts every PE, unless the job is cancelled first. The kernel kills them when the calling thread ends. */
@@ -35,13 +32,13 @@ public final class PeGroup implements AutoCloseable {
         Binding binding = new Binding(options.bindToCores());
         for (int pe = 0; pe < control.settings().pes() && !cancelled.getAsBoolean(); pe++) {
             if (options.reportBindings()) {
-                error.say(binding.describe(pe));
+                say(binding.describe(pe));
             } else if (control.settings().verbose()) {
                 Log.decision("launcher", binding.describe(pe));
             }
             spawn(pe, command, binding, control);
         }
-        return new Supervisor(control, List.copyOf(pes), output, error, timeout, cancelled);
+        return new Supervisor(control, List.copyOf(pes), output, timeout, cancelled);
     }
 
     public long pid(int pe) {
@@ -53,42 +50,36 @@ public final class PeGroup implements AutoCloseable {
         return pes.getFirst().process.getOutputStream();
     }
 
+    /** Sends a signal to every PE that is still running. Any thread may call it once the PEs have started. */
+    public void signal(int number) {
+        for (PeProcess pe : pes) {
+            if (pe.process.isAlive()) {
+                Syscalls.kill(pe.process.pid(), number);
+            }
+        }
+    }
+
     /** Writes a message of the launcher's to the error stream. */
     public void say(String message) {
-        error.say(message);
+        output.error().say(message);
     }
 
     private void spawn(int number, PeCommand command, Binding binding, JobControl control) {
-        ProcessBuilder builder = new ProcessBuilder(command.of(number));
+        ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(command.of(number)));
         options.applyVariables(builder.environment());
         builder.redirectInput(number == 0 ? options.input() : ProcessOptions.NO_INPUT);
-        Path outputDir = options.outputDir();
-        if (outputDir != null) {
-            builder.redirectOutput(outputFile(outputDir, number, ".out"));
-            builder.redirectError(outputFile(outputDir, number, ".err"));
-        }
+        CallerDescriptors.passTo(builder, control.settings().pes());
+        List<LineSink> sinks = output.sinksFor(number);
+        builder.redirectErrorStream(sinks.size() == 1);
         try {
             PeProcess pe = new PeProcess(number, binding.start(builder, number), control.pe(number));
             pes.add(pe);
-            if (outputDir == null) {
-                pe.relayTo(output, error);
-            }
+            pe.relayTo(sinks);
         } catch (IOException | OutOfMemoryError e) { // The error is how a JVM says that it gets no more threads.
             throw new StartException(
                     "cannot start PE " + number + " (" + e.getMessage() + "): if a limit is the cause, run fewer PEs,"
                             + " or raise it (ulimit -u, ulimit -n)",
                     e);
-        }
-    }
-
-    private static Redirect outputFile(Path folder, int pe, String suffix) {
-        try {
-            Files.createDirectories(folder);
-            return Redirect.to(Files.write(folder.resolve("pe-" + pe + suffix), new byte[0])
-                    .toFile());
-        } catch (IOException e) {
-            throw new StartException(
-                    "cannot write the PEs' output to " + folder + " (" + e + "): name a writable folder", e);
         }
     }
 
@@ -100,5 +91,6 @@ public final class PeGroup implements AutoCloseable {
         for (PeProcess pe : pes) {
             pe.reap();
         }
+        output.closeFiles();
     }
 }

@@ -26,9 +26,12 @@ final class PeProcess {
         this.block = block;
     }
 
-    void relayTo(LineSink output, LineSink error) {
-        relays.add(new Relay(number, process, process.getInputStream(), output));
-        relays.add(new Relay(number, process, process.getErrorStream(), error));
+    /** The sinks are for standard output and, unless it shares that pipe, for standard error. */
+    void relayTo(List<LineSink> sinks) {
+        relays.add(new Relay(number, process, process.getInputStream(), sinks.getFirst()));
+        if (sinks.size() > 1) {
+            relays.add(new Relay(number, process, process.getErrorStream(), sinks.getLast()));
+        }
         for (Relay relay : relays) {
             relay.start();
         }

@@ -1,6 +1,5 @@
 package org.jshmem.launcher.supervise;
 
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,6 +12,7 @@ import org.jshmem.atomics.WaitReport;
 import org.jshmem.heap.job.FailureRecord;
 import org.jshmem.heap.job.JobControl;
 import org.jshmem.launcher.exit.ExitStatus;
+import org.jshmem.launcher.output.JobOutput;
 import org.jshmem.launcher.output.LineSink;
 import org.jshmem.launcher.output.Reporter;
 import org.jspecify.annotations.Nullable;
@@ -41,8 +41,7 @@ public final class Supervisor {
 
     private final JobControl control;
     private final List<PeProcess> pes;
-    private final LineSink output;
-    private final LineSink error;
+    private final JobOutput output;
     private final @Nullable Duration timeout;
     private final BooleanSupplier cancelled;
     private final StallWatch stalls;
@@ -61,18 +60,16 @@ public final class Supervisor {
     Supervisor(
             JobControl control,
             List<PeProcess> pes,
-            LineSink output,
-            LineSink error,
+            JobOutput output,
             @Nullable Duration timeout,
             BooleanSupplier cancelled) {
         this.control = control;
         this.pes = pes;
         this.output = output;
-        this.error = error;
         this.timeout = timeout;
         this.cancelled = cancelled;
         stalls = new StallWatch(pes, control.settings().cpus());
-        reporter = new Reporter(error);
+        reporter = new Reporter(output.error());
     }
 
     public Verdict watch() throws InterruptedException {
@@ -185,15 +182,15 @@ public final class Supervisor {
     }
 
     private void noticeLostOutput() {
-        IOException failure = output.failure() != null ? output.failure() : error.failure();
-        if (failure == null || (stop != null && stop.status() != 0)) {
+        LineSink failed = output.failedSink();
+        if (failed == null || (stop != null && stop.status() != 0)) {
             return;
         }
         stop = null; // Output was lost, so globalExit(0) does not hold.
-        if (LineSink.isBrokenPipe(failure)) {
+        if (failed.isBrokenPipe()) {
             stop(ExitStatus.OUTPUT_CLOSED, Duration.ZERO);
         } else {
-            reporter.report(List.of("cannot write the job's output: " + failure.getMessage()));
+            reporter.report(List.of(failed.describeFailure()));
             stop(ExitStatus.FAILURE, Duration.ZERO);
         }
     }
@@ -248,6 +245,7 @@ public final class Supervisor {
                 noticeCancellation();
             }
         }
+        output.closeFiles();
         noticeLostOutput();
     }
 
