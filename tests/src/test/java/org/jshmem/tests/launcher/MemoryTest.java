@@ -62,7 +62,7 @@ class MemoryTest {
     }
 
     /** Gives the command a file system of its own on that folder, where the kernel lets a user mount one. */
-    private static Command withTmpfs(String size, Object folder, Command command) {
+    static Command withTmpfs(String size, Object folder, Command command) {
         String mount = "mount -t tmpfs -o size=" + size + " tmpfs '" + folder + "'";
         assumeTrue(
                 Command.bash("unshare -rm sh -c \"$1\"", mount).run().status() == 0,
