@@ -33,6 +33,7 @@
     <module>shm-junit</module>
     <module>examples</module>
     <module>jmh</module>
+    <module>tests/spring-boot</module>
     <module>tests</module>
     <module>scripts/archive</module>
   </modules>

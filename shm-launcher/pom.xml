@@ -38,10 +38,6 @@
       <groupId>com.github.jnr</groupId>
       <artifactId>jnr-ffi</artifactId>
     </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-    </dependency>
   </dependencies>
 
   <!-- Packaging also lays out the command, as target/bin beside target/lib. -->

@@ -1,9 +1,9 @@
 package org.jshmem.launcher;
 
+import java.io.BufferedOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.lang.ProcessBuilder.Redirect;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.Files;
@@ -15,13 +15,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import org.jshmem.launcher.pe.Training;
-import org.jshmem.launcher.program.Library;
+import org.jshmem.launcher.program.LibraryJar;
 import org.jshmem.launcher.program.PeCommand;
-import org.jshmem.launcher.program.ProgramSpec;
-import org.jshmem.launcher.supervise.CallerEnvironment;
-import org.jshmem.launcher.supervise.ProcessOptions;
+import org.jshmem.launcher.program.StartupCaches;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,55 +26,70 @@ import org.jspecify.annotations.Nullable;
  * folder after the jars and the JDK, because a JVM does not notice every change to a jar, and says which are usable.
  *
  * <pre>
- * pe.aot        the library, for PEs
+ * library.jar   the LibraryJar, with which the PEs' class path starts
+ * pe.aot        all of that jar, for PEs
+ * vector.aot    the same for PEs with the Vector API, made once a job has asked for it
  * launcher.aot  the launcher
  * compiler.aot  the launcher with javac, which is too large to load for a jar
+ * imports/      the ImportsCache
  * NAME.done     empty, and written after NAME.aot; a cache that is newer has been tampered with
  * NAME.failed   left by an attempt that failed, so that the next job does not pay for another
  * </pre>
  */
-final class AotCache {
+final class AotCache implements StartupCaches {
+    static final String FOLDER_PROPERTY = "jshmem.aot.folder";
     private static final String PE = "pe";
+    private static final String VECTOR = "vector";
     private static final String COMPILER = "compiler";
     private static final int FOLDERS_KEPT = 6;
-    private static final Duration STEP_LIMIT = Duration.ofSeconds(60);
     private static final Duration RETRY_AFTER = Duration.ofDays(1);
-
-    /** No machine code, since hosts may share a home folder, and no profiles, which would steer the program's JIT. */
-    private static final List<String> CLASSES_ONLY = List.of(
-            "-XX:+IgnoreUnrecognizedVMOptions",
-            "-XX:+UnlockDiagnosticVMOptions",
-            "-XX:-AOTAdapterCaching",
-            "-XX:-AOTRecordTraining",
-            "-XX:+UseSerialGC",
-            "-XX:TieredStopAtLevel=1",
-            "-Xmx1g");
 
     private final Path folder;
     private final List<String> missing;
+    private volatile boolean wantsVector;
 
-    private AotCache(Path folder, List<String> missing) {
+    AotCache(Path folder, List<String> missing) {
         this.folder = folder;
         this.missing = missing;
     }
 
     /** The caches that the start script has described, unless they are turned off. */
     static @Nullable AotCache fromScript() {
-        String folder = System.getProperty("jshmem.aot.folder");
+        String folder = System.getProperty(FOLDER_PROPERTY);
         String missing = System.getProperty("jshmem.aot.missing", "").strip();
         return folder == null
                 ? null
                 : new AotCache(Path.of(folder), missing.isEmpty() ? List.of() : List.of(missing.split(" ", -1)));
     }
 
-    @Nullable
-    Path forPes() {
-        return missing.contains(PE) ? null : folder.resolve(PE + ".aot");
+    @Override
+    public @Nullable Path libraryJar() {
+        return missing.contains(PE) ? null : jar();
+    }
+
+    @Override
+    public @Nullable Path forPes(boolean vectorApi) {
+        wantsVector = vectorApi;
+        String name = vectorApi ? VECTOR : PE;
+        return missing.contains(name) ? null : folder.resolve(name + ".aot");
+    }
+
+    @Override
+    public Path importsFolder() {
+        return folder.resolve("imports");
+    }
+
+    Path jar() {
+        return folder.resolve("library.jar");
     }
 
     /** Makes the missing caches, unless another launcher is doing so. Call it after the job, which it would disturb. */
     void complete() throws InterruptedException {
-        if (missing.isEmpty()) {
+        List<String> wanted = new ArrayList<>(missing);
+        if (!wantsVector) {
+            wanted.remove(VECTOR);
+        }
+        if (wanted.isEmpty()) {
             return;
         }
         try {
@@ -87,7 +99,10 @@ final class AotCache {
                     FileLock lock = file.tryLock()) {
                 if (lock != null) {
                     dropOldFolders();
-                    List<Thread> makers = missing.stream()
+                    if (!isIntact(PE) && !failedLately(PE)) {
+                        writeJar();
+                    }
+                    List<Thread> makers = wanted.stream()
                             .map(name -> Thread.ofPlatform().daemon().start(() -> tryToMake(name)))
                             .toList();
                     for (Thread maker : makers) {
@@ -98,6 +113,43 @@ final class AotCache {
         } catch (IOException e) {
             // A read-only or full folder costs only the time that a cache would have saved.
         }
+    }
+
+    /** As the start script judges it. Another launcher may have made the cache since. */
+    private boolean isIntact(String name) throws IOException {
+        Path done = folder.resolve(name + ".done");
+        List<Path> parts = new ArrayList<>(List.of(folder.resolve(name + ".aot")));
+        if (name.equals(PE) || name.equals(VECTOR)) {
+            parts.add(jar());
+        }
+        boolean intact = Files.exists(done) && Files.size(done) == 0;
+        for (Path part : parts) {
+            intact = intact
+                    && Files.exists(part)
+                    && Files.getLastModifiedTime(part).compareTo(Files.getLastModifiedTime(done)) <= 0;
+        }
+        return intact;
+    }
+
+    private boolean failedLately(String name) {
+        long failedAt = folder.resolve(name + ".failed").toFile().lastModified();
+        return System.currentTimeMillis() - failedAt < RETRY_AFTER.toMillis();
+    }
+
+    private void writeJar() throws IOException {
+        Files.deleteIfExists(folder.resolve(PE + ".aot")); // It may be damaged, and the launcher's training runs a PE.
+        Path draft = folder.resolve("library.draft");
+        try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(draft))) {
+            LibraryJar.writeTo(out);
+        }
+        publish(draft, jar());
+    }
+
+    private static void publish(Path draft, Path name) throws IOException {
+        try (FileChannel file = FileChannel.open(draft, StandardOpenOption.READ)) {
+            file.force(true); // After a power cut, a cache with holes would crash the JVM.
+        }
+        Files.move(draft, name, StandardCopyOption.ATOMIC_MOVE);
     }
 
     private void tryToMake(String name) {
@@ -112,85 +164,29 @@ final class AotCache {
         File failed = folder.resolve(name + ".failed").toFile();
         File done = folder.resolve(name + ".done").toFile();
         Path cache = folder.resolve(name + ".aot");
-        boolean madeMeanwhile = Files.exists(cache)
-                && done.exists()
-                && done.length() == 0
-                && Files.getLastModifiedTime(cache).compareTo(Files.getLastModifiedTime(done.toPath())) <= 0;
-        if (madeMeanwhile || System.currentTimeMillis() - failed.lastModified() < RETRY_AFTER.toMillis()) {
+        if (isIntact(name) || failedLately(name)) {
             return;
         }
         Path work = folder.resolve(name + ".work");
         delete(work.toFile());
         Files.createDirectories(work);
         try {
-            String classPath = name.equals(PE) ? Library.beforeProgram() : System.getProperty("java.class.path");
-            Path recording = name.equals(PE) ? recordPe(work) : recordLauncher(work, classPath, name.equals(COMPILER));
             Path made = work.resolve("cache");
-            java("create", recording, classPath, "-XX:AOTCache=" + made);
-            try (FileChannel file = FileChannel.open(made, StandardOpenOption.READ)) {
-                file.force(true); // After a power cut, a cache with holes would crash the JVM.
+            AotTraining training = new AotTraining(folder, work, made);
+            switch (name) {
+                case PE -> training.trainPe(List.of());
+                case VECTOR -> training.trainPe(PeCommand.VECTOR_API);
+                case COMPILER -> training.trainLauncher(Training.writeSource(work));
+                default -> training.trainLauncher(Training.writeJar(work));
             }
             Files.deleteIfExists(done.toPath());
-            Files.move(made, cache, StandardCopyOption.ATOMIC_MOVE);
+            publish(made, cache);
             Files.createFile(done.toPath());
         } catch (IOException | LaunchException e) {
             Files.writeString(failed.toPath(), e + "\n");
         } finally {
             delete(work.toFile());
         }
-    }
-
-    private static Path recordPe(Path work) throws IOException, InterruptedException {
-        JobBuilder builder = Job.builder(new Program(ProgramSpec.Kind.CLASS, "", Training.class.getName()))
-                .pes(2)
-                .jvmOptions(CLASSES_ONLY.toArray(new String[0]))
-                .jvmOptions("-XX:AOTMode=record", "-XX:AOTConfiguration=" + work.resolve("%p"))
-                .output(OutputStream.nullOutputStream())
-                .error(OutputStream.nullOutputStream())
-                .timeout(STEP_LIMIT);
-        System.getenv().keySet().stream().filter(AotCache::isJobVariable).forEach(v -> builder.environment(v, null));
-        try (Job job = builder.start()) {
-            JobResult result = job.waitFor();
-            if (result.status() != 0) {
-                throw new IOException(result.report());
-            }
-            return work.resolve("pid" + job.pid(0));
-        }
-    }
-
-    private static Path recordLauncher(Path work, String classPath, boolean compiles)
-            throws IOException, InterruptedException {
-        Path program = compiles ? Training.writeSource(work) : Training.writeJar(work);
-        Path recording = work.resolve("recording");
-        java("record", recording, classPath, Shmemrun.class.getName(), "-n", "1", "-Dk=v", program.toString());
-        return recording;
-    }
-
-    private static void java(String mode, Path recording, String classPath, String... rest)
-            throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(PeCommand.dieWithParentPrefix());
-        command.add(Library.java());
-        command.addAll(PeCommand.COMMON_OPTIONS);
-        command.addAll(CLASSES_ONLY);
-        command.addAll(List.of("-XX:AOTMode=" + mode, "-XX:AOTConfiguration=" + recording, "-cp", classPath));
-        command.addAll(List.of(rest));
-        ProcessBuilder builder = new ProcessBuilder(command)
-                .directory(recording.resolveSibling("").toFile())
-                .redirectInput(ProcessOptions.NO_INPUT)
-                .redirectOutput(Redirect.DISCARD)
-                .redirectError(Redirect.DISCARD);
-        builder.environment().keySet().removeIf(AotCache::isJobVariable);
-        Process process = builder.start();
-        if (!process.waitFor(STEP_LIMIT.toSeconds(), TimeUnit.SECONDS) || process.exitValue() != 0) {
-            throw new IOException(command + " gave " + process.destroyForcibly().waitFor());
-        }
-    }
-
-    private static boolean isJobVariable(String name) {
-        return name.startsWith("SHMEM_")
-                || name.startsWith("SMA_")
-                || name.startsWith(Shmemrun.HIDDEN)
-                || name.startsWith(CallerEnvironment.PART);
     }
 
     /** Each build of the jars gets a folder. A JVM that has mapped a cache does not mind its removal. */

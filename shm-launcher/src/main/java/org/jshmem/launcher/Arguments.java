@@ -5,83 +5,68 @@ import java.math.RoundingMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 import org.jshmem.heap.job.Sizes;
 import org.jshmem.launcher.exit.StartException;
+import org.jshmem.launcher.program.JvmOptions;
 import org.jshmem.launcher.program.ProgramSpec;
-import picocli.CommandLine;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.Model.PositionalParamSpec;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ParseResult;
+import org.jspecify.annotations.Nullable;
 
-/** The command line of {@code shmemrun}. It is declared in code, because reading annotations slows every start. */
+/**
+ * The command line of {@code shmemrun}: options, up to the first other word or {@code --}, then the program and its
+ * arguments. A value is the next word, or follows an equals sign, or follows an option of one letter directly.
+ *
+ * <p>It uses no library, because picocli's start took a sixth of a short job.
+ */
 final class Arguments {
-    private final CommandSpec spec = CommandSpec.create().name("shmemrun");
-    private final CommandLine parser;
-    private final ParseResult parsed;
+    private record Given(Option option, String value) {}
+
+    private final List<Given> options = new ArrayList<>();
+    private final List<String> words;
 
     Arguments(String[] args) {
-        option("N", "The number of PEs. Default: the CPUs that this process may use.", "-n", "-np", "--np");
-        option("PATH", "The class path of MainClass or App.java.", "-cp", "-classpath", "--class-path");
-        option("NAME[=VALUE]", "Set a variable for the PEs, which inherit all the others.", "-x");
-        option("OPTION", "An option for each PE's JVM, as in -J-Xmx2g.", "-J");
-        option("KEY=VALUE", "A system property for the PEs, as in -Dsize=9.", "-D");
-        flag("Enable assertions in the PEs.", "-ea");
-        option("SIZE", "Cap each PE's symmetric heap, as in 512M. Default: what memory allows.", "--heap");
-        option("DIR", "Where the heap file lives. Default: /dev/shm, or a memfd if that is small.", "--shm-dir");
-        option("none|core", "Bind each PE to one CPU. Default: none.", "--bind-to");
-        flag("Print each PE's CPUs.", "--report-bindings");
-        flag("Put the PE's number before each line.", "--tag-output");
-        option("DIR", "Write each PE's output to DIR/pe-<n>.out and DIR/pe-<n>.err.", "--output-dir");
-        option("SECONDS", "After this long, report who waits where and exit with 124.", "--timeout");
-        option("PE:PORT", "Make that PE wait for a debugger on loopback.", "--debug");
-        option("DIR", "Write DIR/profile.json and DIR/profile.html.", "--profile");
-        option("PID", "Show what each PE of that launcher's job does now.", "--status");
-        flag("Print the library's class path.", "--classpath");
-        flag("Log the layout, backing and binding decisions.", "--verbose");
-        flag("Ignored, so that Open MPI scripts run.", "--oversubscribe", "--allow-run-as-root");
-        flag("Print the version.", "-V", "--version");
-        flag("Print this text.", "-h", "--help");
-        spec.addPositional(PositionalParamSpec.builder()
-                .arity("0..*")
-                .type(String[].class)
-                .hidden(true)
-                .build());
-        spec.usageMessage()
-                .customSynopsis("shmemrun [options] (App.jar | App.java | -cp PATH MainClass) [arguments]")
-                .description("Runs a JShmem program as several processes (PEs) on this host.", "")
-                .footer(
-                        "",
-                        "Exit status: 0 if every PE gave 0; else the first failed PE's, or globalExit's;",
-                        "124 after --timeout; 128 + the signal after a signal; 2 for a wrong command line.")
-                .sortOptions(false)
-                .longOptionsMaxWidth(24)
-                .width(100);
-        parser = new CommandLine(spec)
-                .setStopAtPositional(true)
-                .setExpandAtFiles(false)
-                .setOverwrittenOptionsAllowed(true)
-                .setAllowOptionsAsOptionParameters(true);
-        try {
-            parsed = parser.parseArgs(args);
-        } catch (ParameterException e) {
-            throw StartException.usage(e.getMessage() + " (see shmemrun --help)");
+        Deque<String> rest = new ArrayDeque<>(Arrays.asList(args));
+        while (!rest.isEmpty() && rest.getFirst().startsWith("-")) {
+            String word = rest.removeFirst();
+            if (word.equals("--")) {
+                break;
+            }
+            options.add(parse(word, rest));
         }
+        words = List.copyOf(rest);
     }
 
-    boolean has(String option) {
-        return parsed.hasMatchedOption(option);
+    private static Given parse(String word, Deque<String> rest) {
+        Option whole = Option.named(word);
+        if (whole != null) {
+            if (whole.takesValue() && rest.isEmpty()) {
+                throw StartException.usage(word + " needs a value, " + whole.label + " (see shmemrun --help)");
+            }
+            return new Given(whole, whole.takesValue() ? rest.removeFirst() : "");
+        }
+        int equals = word.indexOf('=');
+        Option named = equals < 0 ? null : Option.named(word.substring(0, equals));
+        if (named != null && (named.takesValue() || word.endsWith("=true"))) {
+            return new Given(named, word.substring(equals + 1));
+        }
+        Option letter = word.length() > 2 ? Option.named(word.substring(0, 2)) : null;
+        if (letter != null && letter.takesValue()) {
+            return new Given(letter, word.substring(2));
+        }
+        throw StartException.usage("Unknown option: '" + word + "' (see shmemrun --help)");
     }
 
-    String help() {
-        return parser.setSeparator(" ").getUsageMessage(CommandLine.Help.Ansi.OFF);
+    boolean has(Option option) {
+        return last(option) != null;
     }
 
     long statusPid() {
         try {
-            return whole(values("--status").getLast());
+            return whole(String.valueOf(last(Option.STATUS)));
         } catch (IllegalArgumentException e) {
             throw StartException.usage("--status: " + e.getMessage());
         }
@@ -89,7 +74,6 @@ final class Arguments {
 
     /** A builder for the program and its arguments. */
     JobBuilder builder() {
-        List<String> words = spec.positionalParameters().getFirst().originalStringValues();
         if (words.isEmpty()) {
             throw StartException.usage(
                     "no program: give App.jar, App.java or -cp PATH MainClass (see shmemrun --help)");
@@ -100,56 +84,52 @@ final class Arguments {
 
     /** Applies the options in the order given, which decides between two JVM options. */
     void configure(JobBuilder job) {
-        int[] seen = new int[spec.options().size()];
-        for (OptionSpec option : parsed.matchedOptions()) {
-            List<String> values = option.originalStringValues();
-            int occurrence = seen[spec.options().indexOf(option)]++;
-            String name = option.names()[0];
+        for (Given given : options) {
             try {
-                apply(job, name, occurrence < values.size() ? values.get(occurrence) : "");
+                apply(job, given.option(), given.value());
             } catch (IllegalArgumentException e) {
-                throw StartException.usage(name + ": " + e.getMessage());
+                throw StartException.usage(given.option().firstName() + ": " + e.getMessage());
             }
         }
     }
 
-    private static void apply(JobBuilder job, String option, String value) {
+    private static void apply(JobBuilder job, Option option, String value) {
         switch (option) {
-            case "-n" -> job.pes(whole(value));
-            case "-x" -> export(job, value);
-            case "-J" -> job.jvmOptions(jvmOption(job, value));
-            case "-D" -> job.jvmOptions("-D" + value);
-            case "-ea" -> job.jvmOptions("-ea");
-            case "--heap" -> job.heap(Sizes.parse(value));
-            case "--shm-dir" -> job.shmDir(Path.of(value));
-            case "--bind-to" -> job.bindToCores(isCore(value));
-            case "--report-bindings" -> job.reportBindings(true);
-            case "--tag-output" -> job.tagOutput(true);
-            case "--output-dir" -> job.outputDir(Path.of(value));
-            case "--profile" -> job.profile(Path.of(value));
-            case "--timeout" -> job.timeout(seconds(value));
-            case "--debug" -> debug(job, value);
-            case "--verbose" -> job.verbose(true);
+            case PES -> job.pes(whole(value));
+            case VARIABLE -> export(job, value);
+            case JVM_OPTION -> job.jvmOptions(jvmOption(job, value));
+            case PROPERTY -> job.jvmOptions("-D" + value);
+            case ASSERTIONS -> job.jvmOptions("-ea");
+            case HEAP -> job.heap(Sizes.parse(value));
+            case SHM_DIR -> job.shmDir(Path.of(value));
+            case BIND_TO -> job.bindToCores(isCore(value));
+            case REPORT_BINDINGS -> job.reportBindings(true);
+            case TAG_OUTPUT -> job.tagOutput(true);
+            case OUTPUT_DIR -> job.outputDir(Path.of(value));
+            case PROFILE -> job.profile(Path.of(value));
+            case TIMEOUT -> job.timeout(seconds(value));
+            case DEBUG -> debug(job, value);
+            case VERBOSE -> job.verbose(true);
             default -> {} // The others are not about the job.
         }
     }
 
     private Program program(String name) {
-        String classPath = has("-cp") ? values("-cp").getLast() : "";
+        String classPath = last(Option.CLASS_PATH);
         if (name.endsWith(".java")) {
-            return new Program(ProgramSpec.Kind.SOURCE, classPath, name);
+            return new Program(ProgramSpec.Kind.SOURCE, classPath == null ? "" : classPath, name);
         }
-        if (has("-cp")) {
+        if (classPath != null) {
             if (name.endsWith(".jar")) {
                 throw StartException.usage(
-                        "-cp goes with a class's name: add '" + name + "' to the path, and name" + " its main class");
+                        "-cp goes with a class's name: add '" + name + "' to the path, and name its main class");
             }
             return Program.mainClass(classPath, name);
         }
         if (name.endsWith(".jar") || Files.isRegularFile(Path.of(name))) {
             return Program.jar(Path.of(name));
         }
-        throw StartException.usage("'" + name + "' is no program: give App.jar, App.java or -cp PATH MainClass");
+        return new Program(ProgramSpec.Kind.CLASS, "", name);
     }
 
     /** A name alone asks for what the PEs get anyway. */
@@ -162,8 +142,7 @@ final class Arguments {
 
     /** A JVM takes any other word for the main class, unless it is the value of an option such as --add-opens. */
     private static String jvmOption(JobBuilder job, String word) {
-        String previous = job.lastJvmOption();
-        boolean isValue = previous.equals("-p") || (previous.startsWith("--") && !previous.contains("="));
+        boolean isValue = JvmOptions.takesValue(job.lastJvmOption());
         if (!word.startsWith("-") && !word.startsWith("@") && !isValue) {
             throw new IllegalArgumentException(
                     "'" + word + "' is no JVM option: write it with its dash, as in -J-Xmx2g");
@@ -205,20 +184,11 @@ final class Arguments {
                 .longValue());
     }
 
-    private List<String> values(String option) {
-        return spec.findOption(option).originalStringValues();
-    }
-
-    private void option(String label, String description, String... names) {
-        spec.addOption(OptionSpec.builder(names)
-                .paramLabel(label)
-                .type(String[].class)
-                .arity("1")
-                .description(description)
-                .build());
-    }
-
-    private void flag(String description, String... names) {
-        spec.addOption(OptionSpec.builder(names).description(description).build());
+    private @Nullable String last(Option option) {
+        String value = null;
+        for (Given given : options) {
+            value = given.option() == option ? given.value() : value;
+        }
+        return value;
     }
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.jshmem.heap.job.JobLayout;
 import org.jshmem.launcher.program.JvmRequest;
+import org.jshmem.launcher.program.StartupCaches;
 import org.jshmem.launcher.supervise.ProcessOptions;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +38,7 @@ public final class JobBuilder {
     private @Nullable Path outputDir;
     private @Nullable Path profileDir;
     private @Nullable Duration timeout;
-    private @Nullable Path aotCache;
+    private @Nullable StartupCaches caches;
 
     JobBuilder(Program program) {
         this.program = program;
@@ -164,8 +165,8 @@ public final class JobBuilder {
         return job;
     }
 
-    JobBuilder aotCache(@Nullable Path file) {
-        aotCache = file;
+    JobBuilder caches(@Nullable StartupCaches caches) {
+        this.caches = caches;
         return this;
     }
 
@@ -175,7 +176,7 @@ public final class JobBuilder {
     }
 
     JobOptions snapshot() {
-        JvmRequest jvm = new JvmRequest(List.copyOf(jvmOptions), List.copyOf(arguments), debugger, aotCache);
+        JvmRequest jvm = new JvmRequest(List.copyOf(jvmOptions), List.copyOf(arguments), debugger, caches);
         ProcessOptions processes = new ProcessOptions(
                 input, output, error, tagOutput, outputDir, new HashMap<>(variables), bindToCores, reportBindings);
         return new JobOptions(pes, program.spec, jvm, processes, heapBytes, shmDir, profileDir, timeout, verbose);

@@ -1,10 +1,8 @@
 package org.jshmem.launcher;
 
-import java.io.Closeable;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,9 +15,10 @@ import org.jshmem.heap.job.JobSettings;
 import org.jshmem.heap.job.Log;
 import org.jshmem.launcher.exit.ExitStatus;
 import org.jshmem.launcher.exit.StartException;
+import org.jshmem.launcher.linux.JobFiles;
+import org.jshmem.launcher.linux.Requirements;
 import org.jshmem.launcher.linux.Storage;
 import org.jshmem.launcher.output.LineSink;
-import org.jshmem.launcher.program.Executable;
 import org.jshmem.launcher.program.JvmOptions;
 import org.jshmem.launcher.program.JvmRequest;
 import org.jshmem.launcher.program.PeCommand;
@@ -33,8 +32,8 @@ import org.jspecify.annotations.Nullable;
 final class Launch implements AutoCloseable {
     private final JobOptions options;
     private final Arena arena = Arena.ofShared(); // Job.activity reads from any thread.
-    private final List<Closeable> files = new ArrayList<>();
     private final PeGroup pes;
+    private @Nullable JobFiles files;
     private @Nullable Profiling profiling;
 
     Launch(JobOptions options) {
@@ -52,15 +51,20 @@ final class Launch implements AutoCloseable {
         JobSettings settings = settings(environment);
         JvmOptions jvm = new JvmOptions(options.jvm().options(), environment, settings);
         Storage storage = Storage.choose(options.shmDir(), settings);
-        Executable executable = Executable.of(options.program(), jvm, storage, files);
-        Path heapFile = storage.create(JobFile.NAME_PREFIX, files);
+        files = new JobFiles(storage);
+        PeCommand command = new PeCommand(options.program(), options.jvm(), jvm, files);
+        Path heapFile = files.create(JobFile.NAME_PREFIX);
         JobControl control = JobFile.format(heapFile, storage.folder(), settings, jvm.javaHeapBytes(), arena);
-        PeCommand command = new PeCommand(options.jvm(), jvm, executable, heapFile, startProfile(storage, control));
+        command.setJobFile(heapFile);
+        if (options.profileDir() != null) {
+            command.addTool(Profiling.class, startProfile(options.profileDir(), files, control));
+        }
         if (settings.verbose()) {
             log(settings.pes() + " PEs on " + settings.cpus() + " CPUs");
             log("heap file " + heapFile + ": " + control.describeLayout());
             log("PE 0 runs " + String.join(" ", command.of(0)));
         }
+        Requirements.requireDescriptors(options.pes());
         Supervisor supervisor = pes.start(control, command, options.timeout(), cancelled);
         if (debugger != null) {
             pes.say("PE " + debugger.pe() + " waits for a debugger on 127.0.0.1:" + debugger.port());
@@ -90,12 +94,9 @@ final class Launch implements AutoCloseable {
     }
 
     /** Returns the PEs' JVM options for it. */
-    private List<String> startProfile(Storage storage, JobControl control) {
-        if (options.profileDir() == null) {
-            return List.of();
-        }
+    private List<String> startProfile(Path folder, JobFiles files, JobControl control) {
         try {
-            profiling = new Profiling(options.profileDir(), storage.create("jshmem-profile-", files), control);
+            profiling = new Profiling(folder, files.create("jshmem-profile-"), control);
             return profiling.jvmOptions();
         } catch (IOException e) {
             throw new StartException(cannotProfile(e), e);
@@ -127,12 +128,8 @@ final class Launch implements AutoCloseable {
     public void close() {
         pes.close();
         arena.close();
-        for (Closeable file : files) {
-            try {
-                file.close();
-            } catch (IOException e) {
-                // The file has no name and no reader, and Linux frees a descriptor even when closing it fails.
-            }
+        if (files != null) {
+            files.close();
         }
     }
 }

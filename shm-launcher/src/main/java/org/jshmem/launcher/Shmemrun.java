@@ -44,13 +44,13 @@ final class Shmemrun {
     }
 
     private static int run(Arguments arguments) throws InterruptedException {
-        if (arguments.has("--help")) {
-            System.out.print(arguments.help());
-        } else if (arguments.has("--version")) {
+        if (arguments.has(Option.HELP)) {
+            System.out.print(Option.help());
+        } else if (arguments.has(Option.VERSION)) {
             System.out.println("shmemrun (JShmem) " + Version.RELEASE + ", on Java " + Runtime.version());
-        } else if (arguments.has("--classpath")) {
+        } else if (arguments.has(Option.PRINT_CLASS_PATH)) {
             System.out.println(Library.classPath());
-        } else if (arguments.has("--status")) {
+        } else if (arguments.has(Option.STATUS)) {
             System.out.print(JobStatus.of(arguments.statusPid()));
         } else {
             return runJob(arguments);
@@ -74,7 +74,7 @@ final class Shmemrun {
         }
         arguments.configure(builder);
         AotCache cache = AotCache.fromScript();
-        builder.aotCache(cache == null ? null : cache.forPes());
+        builder.caches(cache);
         Job job = new Job(builder.snapshot());
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             signalled = true;

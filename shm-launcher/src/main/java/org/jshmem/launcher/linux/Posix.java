@@ -65,6 +65,7 @@ public final class Posix {
 
     private static synchronized C library() {
         if (library == null) {
+            Requirements.requireModules("--bind-to core", "jdk.unsupported", "java.logging");
             try {
                 library = LibraryLoader.create(C.class).failImmediately().load("c");
             } catch (LinkageError | RuntimeException e) {

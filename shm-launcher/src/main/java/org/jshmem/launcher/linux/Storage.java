@@ -43,7 +43,7 @@ public record Storage(@Nullable File folder) {
     }
 
     /** Makes an empty file, adds it to those that the caller will close, and returns where PEs can open it. */
-    public Path create(String prefix, List<Closeable> files) {
+    Path create(String prefix, List<Closeable> files) {
         try {
             NamelessFile file = folder == null ? Posix.memfd(prefix) : NamelessFile.createIn(folder.toPath(), prefix);
             files.add(file);

@@ -2,6 +2,7 @@ package org.jshmem.launcher.pe;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import java.lang.module.ModuleFinder;
 import java.lang.ref.Reference;
 import java.lang.reflect.InvocationTargetException;
 import java.util.Arrays;
@@ -19,6 +20,17 @@ import org.jshmem.launcher.exit.StartException;
  * and hands an exception to the launcher, which prints it once. It needs only the JDK and the library.
  */
 public final class Boot {
+    /** The system property that names the jar's {@code Launcher-Agent-Class}. */
+    public static final String AGENT_PROPERTY = "jshmem.internal.agent";
+
+    /** The system property that asks for the Vector API. */
+    public static final String VECTOR_API_PROPERTY = "jshmem.internal.vector";
+
+    public static final String VECTOR_API_MODULE = "jdk.incubator.vector";
+
+    /** Separates the classes that may have the main method. No class's name has it. */
+    public static final String BETWEEN_CLASSES = ";";
+
     private static final long LET_PE_0_SPEAK_MILLIS = 2000;
     private static final long FLUSH_MILLIS = 1000;
 
@@ -30,7 +42,7 @@ public final class Boot {
 
     private Boot() {}
 
-    /** The arguments are the program's class, then its own. */
+    /** The arguments are the classes that may have the main method, then the program's own. */
     public static void main(String[] args) throws InterruptedException {
         PeBlock self = attach();
         Runtime.getRuntime().addShutdownHook(new Flush());
@@ -49,9 +61,26 @@ public final class Boot {
     private static void run(String[] args) throws ReflectiveOperationException {
         byte[] reserve = new byte[RESERVE_BYTES];
         try {
-            MainMethod.find(args[0]).invoke(Arrays.copyOfRange(args, 1, args.length));
+            if (Boolean.getBoolean(VECTOR_API_PROPERTY)) {
+                loadVectorApi();
+            }
+            String agent = System.getProperty(AGENT_PROPERTY);
+            if (agent != null) {
+                LauncherAgent.run(agent);
+            }
+            MainMethod.find(args[0].split(BETWEEN_CLASSES, -1)).invoke(Arrays.copyOfRange(args, 1, args.length));
         } finally {
             Reference.reachabilityFence(reserve);
+        }
+    }
+
+    /** The JDK adds a module to a running JVM in this way for its own agents. The JIT's support comes with it. */
+    private static void loadVectorApi() throws ReflectiveOperationException {
+        // On a runtime without it, a program that can do without goes on, and one that cannot names the class.
+        if (ModuleFinder.ofSystem().find(VECTOR_API_MODULE).isPresent()) {
+            Class.forName("jdk.internal.module.Modules")
+                    .getMethod("loadModule", String.class)
+                    .invoke(null, VECTOR_API_MODULE);
         }
     }
 
@@ -80,16 +109,24 @@ public final class Boot {
     private static void fail(PeBlock self, Throwable thrown) {
         try {
             Exceptions.hideBootFrames(thrown);
-            self.failure().write(Exceptions.describe(thrown));
-            Thread main = Thread.currentThread();
-            Thread.UncaughtExceptionHandler handler = main.getUncaughtExceptionHandler();
-            if (!(handler instanceof ThreadGroup) || Thread.getDefaultUncaughtExceptionHandler() != null) {
-                handler.uncaughtException(main, thrown);
+            try {
+                callHandler(thrown); // First, because it may exit with a status of its choice.
+            } finally {
+                self.failure().write(Exceptions.describe(thrown));
             }
         } catch (OutOfMemoryError e) {
             System.err.write(NO_MEMORY, 0, NO_MEMORY.length);
         } finally {
             exit();
+        }
+    }
+
+    /** Calls the program's handler of uncaught exceptions, if it has one. */
+    private static void callHandler(Throwable thrown) {
+        Thread main = Thread.currentThread();
+        Thread.UncaughtExceptionHandler handler = main.getUncaughtExceptionHandler();
+        if (!(handler instanceof ThreadGroup) || Thread.getDefaultUncaughtExceptionHandler() != null) {
+            handler.uncaughtException(main, thrown);
         }
     }
 

@@ -7,26 +7,28 @@ import java.util.Arrays;
 import org.jshmem.launcher.exit.StartException;
 import org.jspecify.annotations.Nullable;
 
-/** A program's {@code main}, chosen as {@code java} does: static or not, with arguments or without. */
+/** A program's {@code main}, chosen as {@code java} does (JLS 12.1.4): static or not, with arguments or without. */
 record MainMethod(Class<?> type, Method method) {
-    /** Throws a {@link StartException} if the class or the method is not there. */
-    static MainMethod find(String className) {
-        try {
-            Class<?> type = Class.forName(className.replace('/', '.'), false, ClassLoader.getSystemClassLoader());
-            Method method = declared(type, String[].class);
-            method = method != null ? method : declared(type);
-            if (method == null) {
-                throw new StartException("class " + className + " has no main method: give it a 'void main()' or a"
-                        + " 'public static void main(String[] args)'");
+    /** Takes the first of the classes that has a main method, or throws a {@link StartException}. */
+    static MainMethod find(String[] classNames) {
+        for (String className : classNames) {
+            try {
+                Class<?> type = Class.forName(className.replace('/', '.'), false, ClassLoader.getSystemClassLoader());
+                Method method = in(type);
+                if (method != null) {
+                    return new MainMethod(type, method);
+                }
+            } catch (ClassNotFoundException e) {
+                throw new StartException(
+                        "there is no class " + className + " on the class path: check its name, its package and the"
+                                + " path",
+                        e);
+            } catch (LinkageError e) {
+                throw new StartException("cannot load class " + className + ": " + e, e);
             }
-            return new MainMethod(type, method);
-        } catch (ClassNotFoundException e) {
-            throw new StartException(
-                    "there is no class " + className + " on the class path: check its name, its package and the path",
-                    e);
-        } catch (LinkageError e) {
-            throw new StartException("cannot load class " + className + ": " + e, e);
         }
+        throw new StartException("class " + classNames[classNames.length - 1] + " has no main method: give it a"
+                + " 'void main()' or a 'public static void main(String[] args)'");
     }
 
     void invoke(String[] args) throws ReflectiveOperationException {
@@ -42,37 +44,47 @@ record MainMethod(Class<?> type, Method method) {
     }
 
     private Constructor<?> constructor() {
+        String rule = "the main method of " + type.getName() + " must be static, or its class ";
+        if (Modifier.isAbstract(type.getModifiers())) {
+            throw new StartException(rule + "must not be abstract");
+        }
         try {
             Constructor<?> constructor = type.getDeclaredConstructor();
             constructor.setAccessible(true);
             return constructor;
         } catch (NoSuchMethodException e) {
-            throw new StartException(
-                    "the main method of " + type.getName() + " must be static, or its class needs a constructor"
-                            + " without parameters",
-                    e);
+            throw new StartException(rule + "needs a constructor without parameters", e);
         }
     }
 
-    private static @Nullable Method declared(Class<?> type, Class<?>... parameters) {
+    /** A public method comes first, because a look at the others loads every class that their signatures name. */
+    private static @Nullable Method in(Class<?> type) {
+        Method method = publicMain(type, String[].class);
+        method = method != null ? method : anyMain(type, String[].class);
+        method = isValid(method) ? method : anyMain(type);
+        return isValid(method) ? method : null;
+    }
+
+    private static boolean isValid(@Nullable Method method) {
+        return method != null && method.getReturnType() == void.class && !Modifier.isPrivate(method.getModifiers());
+    }
+
+    private static @Nullable Method anyMain(Class<?> type, Class<?>... parameters) {
         for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
-            Method method = among(owner.getDeclaredMethods(), parameters);
-            if (method != null) {
-                return method;
+            for (Method method : owner.getDeclaredMethods()) {
+                if (method.getName().equals("main") && Arrays.equals(method.getParameterTypes(), parameters)) {
+                    return method;
+                }
             }
         }
-        return among(type.getMethods(), parameters); // An interface's default method.
+        return publicMain(type, parameters); // An interface's default method.
     }
 
-    private static @Nullable Method among(Method[] methods, Class<?>[] parameters) {
-        for (Method method : methods) {
-            if (method.getName().equals("main")
-                    && method.getReturnType() == void.class
-                    && !Modifier.isPrivate(method.getModifiers())
-                    && Arrays.equals(method.getParameterTypes(), parameters)) {
-                return method;
-            }
+    private static @Nullable Method publicMain(Class<?> type, Class<?>... parameters) {
+        try {
+            return type.getMethod("main", parameters);
+        } catch (NoSuchMethodException e) {
+            return null;
         }
-        return null;
     }
 }

@@ -4,9 +4,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.jar.Attributes;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.jshmem.Cmp;
 import org.jshmem.DoubleArray;
 import org.jshmem.LongArray;
@@ -17,7 +20,8 @@ import org.jshmem.Shmem;
 public final class Training {
     private Training() {}
 
-    public static void main(String[] args) {
+    /** The argument, if there is one, is a jar whose classes belong in the cache. */
+    public static void main(String[] args) throws IOException {
         try (Shmem shmem = Shmem.init()) {
             int next = (shmem.myPe() + 1) % shmem.nPes();
             LongArray words = shmem.allocLongs(8);
@@ -33,6 +37,29 @@ public final class Training {
             shmem.printf("%d %.2f %s", total, sum, Shmem.name());
             System.out.println("PE " + shmem.myPe() + " of " + shmem.nPes());
             values.free();
+        }
+        if (args.length > 0) {
+            loadLibrary(args[0]);
+        }
+    }
+
+    /** Loads every class that a PE may need, so that a new one needs no change here. */
+    private static void loadLibrary(String jar) throws IOException {
+        try (ZipFile classes = new ZipFile(jar)) {
+            for (ZipEntry entry : Collections.list(classes.entries())) {
+                String name = entry.getName().replace('/', '.');
+                if (name.endsWith(".class") && !name.startsWith("org.jshmem.launcher.")) {
+                    load(name.substring(0, name.length() - ".class".length()));
+                }
+            }
+        }
+    }
+
+    private static void load(String name) {
+        try {
+            Class.forName(name, false, Training.class.getClassLoader());
+        } catch (ClassNotFoundException | LinkageError e) {
+            // It needs a jar that PEs do not have.
         }
     }
 

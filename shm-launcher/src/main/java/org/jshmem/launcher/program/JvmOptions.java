@@ -3,11 +3,12 @@ package org.jshmem.launcher.program;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.StringTokenizer;
+import java.util.Objects;
 import org.jshmem.heap.job.JobSettings;
 import org.jshmem.heap.job.Sizes;
 import org.jshmem.heap.linux.Machine;
 import org.jshmem.launcher.exit.StartException;
+import org.jspecify.annotations.Nullable;
 
 /** What the user has asked of the PEs' JVMs, in any way, and the share of the machine that they get otherwise. */
 public final class JvmOptions {
@@ -19,34 +20,53 @@ public final class JvmOptions {
     /** Beyond about this, references take 8 bytes and the AOT cache is refused. */
     private static final long LARGEST_SHARE = 30 * Sizes.GIB;
 
-    private static final String[] OPTION_FILES = {"@", "-XX:Flags=", "-XX:VMOptionsFile="};
     private static final String[] HEAP_SIZES =
-            ("-Xmx -Xms -Xmn -XX:MaxHeapSize= -XX:MinHeapSize= -XX:InitialHeapSize= -XX:SoftMaxHeapSize= -XX:NewSize="
+            ("-Xmx -Xms -Xmn -mx -ms -XX:MaxHeapSize= -XX:MinHeapSize= -XX:InitialHeapSize= -XX:SoftMaxHeapSize= -XX:NewSize="
                             + " -XX:MaxNewSize= -XX:MaxRAM -XX:MinRAM -XX:InitialRAM -XX:+AggressiveHeap")
                     .split(" ", -1);
 
-    /** A JVM that refuses an AOT cache starts slower than with none, so only options known to suit it get one. */
+    /**
+     * A JVM that refuses an AOT cache starts slower than with none, and one whose old generation is too small for the
+     * cache's objects does not start. So only options that are known to suit a cache get one.
+     */
     private static final String[] SUIT_AOT_CACHE =
-            ("-D -ea -da -enableassertions -Xmx -Xss -Xmn -XX:ActiveProcessorCount= -XX:+UseSerialGC -XX:+UseG1GC"
+            ("-D -ea -da -enableassertions -Xmx -Xss --class-path= -XX:ActiveProcessorCount= -XX:+UseSerialGC -XX:+UseG1GC"
                             + " -XX:+UseParallelGC")
                     .split(" ", -1);
 
     /** In the order in which a JVM reads them: the last one wins. */
     private final List<String> options = new ArrayList<>();
 
+    /** Those that a JVM reads before its command line. */
+    private final List<String> early = new ArrayList<>();
+
+    private final @Nullable String classPathVariable;
     private final JobSettings settings;
     private final long memory;
     private final long addressSpace;
 
     public JvmOptions(List<String> given, Map<String, String> environment, JobSettings settings) {
-        addWords(environment.getOrDefault(VARIABLES.get(0), ""));
-        addWords(environment.getOrDefault(VARIABLES.get(1), ""));
-        options.addAll(given);
-        addWords(environment.getOrDefault(VARIABLES.get(2), ""));
+        early.addAll(inVariable(environment, VARIABLES.get(0)));
+        early.addAll(inVariable(environment, VARIABLES.get(1)));
+        options.addAll(early);
+        options.addAll(OptionWords.expand(given));
+        options.addAll(inVariable(environment, VARIABLES.get(2)));
+        for (String option : options) {
+            if (List.of("-jar", "-m", "--module").contains(option) || option.startsWith("--module=")) {
+                throw StartException.usage("the JVM option " + option + " names a program: give shmemrun App.jar,"
+                        + " App.java or -cp PATH MainClass instead");
+            }
+        }
+        classPathVariable = environment.get("CLASSPATH");
         this.settings = settings;
         Machine machine = Machine.current();
         memory = machine.totalBytes();
         addressSpace = machine.processLimit("Max address space");
+    }
+
+    /** Whether the word after this option is its value. */
+    public static boolean takesValue(String option) {
+        return OptionWords.takesValue(option) || (option.startsWith("--") && !option.contains("="));
     }
 
     /** The options that divide the machine among the PEs, as far as the user has not. */
@@ -55,7 +75,7 @@ public final class JvmOptions {
         if (!sizesHeap()) {
             sizing.add("-Xmx" + share() / Sizes.MIB + "m");
         }
-        if (!has(OPTION_FILES) && !has("-XX:ActiveProcessorCount=")) {
+        if (!has("-XX:ActiveProcessorCount=")) {
             sizing.add("-XX:ActiveProcessorCount=" + Math.max(1, settings.cpus() / settings.pes()));
         }
         return sizing;
@@ -66,11 +86,11 @@ public final class JvmOptions {
         if (!sizesHeap()) {
             return share();
         }
-        long stated = lastSize("-Xmx", "-XX:MaxHeapSize=");
+        long stated = lastSize("-Xmx", "-mx", "-XX:MaxHeapSize=");
         if (stated > 0) {
             return stated;
         }
-        long byDefault = has("-XX:MaxRAM") || has(OPTION_FILES) ? memory : memory / 4;
+        long byDefault = has("-XX:MaxRAM") ? memory : memory / 4;
         return Math.max(lastSize("-Xms", "-XX:InitialHeapSize="), Math.min(byDefault, addressSpace / 2));
     }
 
@@ -80,25 +100,57 @@ public final class JvmOptions {
                 return false;
             }
         }
-        return !has("-Djava.system.class.loader", "-Djdk.module.") && javaHeapBytes() <= LARGEST_SHARE;
+        return !has("-Djava.system.class.loader", "-Djdk.module.")
+                && javaHeapBytes() >= SMALLEST_SHARE
+                && javaHeapBytes() <= LARGEST_SHARE;
     }
 
-    /** The options that the compiler needs too. Each value follows an equals sign. */
-    List<String> forCompiler() {
-        List<String> shared = new ArrayList<>();
-        for (int i = 0; i < options.size(); i++) {
-            String option = options.get(i);
-            if (option.equals("--enable-preview")) {
-                shared.addAll(List.of(option, "--source=" + Runtime.version().feature()));
-            } else if (startsWithAny(option, "--add-modules", "--add-exports", "--module-path")) {
-                boolean whole = option.contains("=") || i + 1 == options.size();
-                shared.add(whole ? option : option + "=" + options.get(i + 1));
+    /** The class path that {@code java} would use, given none beside the program. */
+    String classPath() {
+        String path = Objects.requireNonNullElse(value("--class-path"), Objects.toString(classPathVariable, ""));
+        return path.isEmpty() ? "." : path;
+    }
+
+    /** The options that keep a JVM's warnings off standard output, where they would spoil the program's. */
+    List<String> logging() {
+        if (early.contains("-Xlog:disable")) {
+            return List.of();
+        }
+        List<String> logging =
+                new ArrayList<>(List.of("-Xlog:all=off:stdout", "-Xlog:all=warning,aot*=off,cds*=off:stderr"));
+        // Those undo what the variables have asked to see on the two streams, so it is asked for again.
+        for (String option : early) {
+            String[] fields = option.split(":", -1); // -Xlog:WHAT:OUTPUT
+            boolean toStream =
+                    fields.length < 3 || List.of("", "stdout", "stderr").contains(fields[2]);
+            if (fields[0].equals("-verbose") || (fields[0].equals("-Xlog") && toStream)) {
+                logging.add(option);
             }
         }
-        return shared;
+        return logging;
+    }
+
+    /** Every option, with each value after an equals sign. */
+    List<String> all() {
+        return options;
+    }
+
+    /** The last value of an option such as {@code --module-path}; null if it has none. */
+    @Nullable
+    String value(String name) {
+        for (String option : options.reversed()) {
+            if (option.startsWith(name + "=")) {
+                return option.substring(name.length() + 1);
+            }
+        }
+        return null;
     }
 
     boolean has(String... prefixes) {
+        return hasAny(options, prefixes);
+    }
+
+    static boolean hasAny(List<String> options, String... prefixes) {
         for (String option : options) {
             if (startsWithAny(option, prefixes)) {
                 return true;
@@ -108,7 +160,7 @@ public final class JvmOptions {
     }
 
     private boolean sizesHeap() {
-        return has(HEAP_SIZES) || has(OPTION_FILES);
+        return has(HEAP_SIZES);
     }
 
     /** All Java heaps together get half of the memory, and none gets more than a lone JVM's quarter. */
@@ -132,14 +184,11 @@ public final class JvmOptions {
         return 0;
     }
 
-    /** Quotes count as spaces: only the start of each option matters here. */
-    private void addWords(String text) {
-        for (StringTokenizer words = new StringTokenizer(text, " \t\r\n\"'"); words.hasMoreTokens(); ) {
-            options.add(words.nextToken());
-        }
+    private static List<String> inVariable(Map<String, String> environment, String name) {
+        return OptionWords.expand(OptionWords.split(environment.getOrDefault(name, ""), false));
     }
 
-    private static boolean startsWithAny(String option, String... prefixes) {
+    static boolean startsWithAny(String option, String... prefixes) {
         for (String prefix : prefixes) {
             if (option.startsWith(prefix)) {
                 return true;

@@ -1,6 +1,5 @@
 package org.jshmem.launcher.program;
 
-import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,13 +8,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param options for each JVM
  * @param arguments for the program's {@code main}
- * @param aotCache the start-up cache that the PEs may use, if there is one
+ * @param caches null if the job uses none
  */
 public record JvmRequest(
         List<String> options,
         List<String> arguments,
         @Nullable Debugger debugger,
-        @Nullable Path aotCache) {
+        @Nullable StartupCaches caches) {
     /** A PE that waits for a debugger, on a loopback port. */
     public record Debugger(int pe, int port) {}
 }

@@ -12,58 +12,56 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.jshmem.launcher.exit.StartException;
-import org.jshmem.launcher.pe.Boot;
-import org.jshmem.profile.Profiling;
-import org.slf4j.Logger;
 
 /** Where this JVM found the library, be it in jars or in folders of classes. The PEs use the same copy. */
 public final class Library {
     /** Each module of the library has this resource, so a new module needs no change here. */
-    private static final String MARKER = "META-INF/jshmem/library";
+    static final String MARKER = "META-INF/jshmem/library";
+
+    static final String SLF4J = "org/slf4j/Logger.class";
 
     private Library() {}
 
     /** What a program compiles against, and runs with under plain {@code java}. */
     public static String classPath() {
-        return join(modules(), Logger.class);
+        Set<String> places = new LinkedHashSet<>(modules());
+        places.addAll(slf4j());
+        return String.join(":", places);
     }
 
-    /** The start of a PE's class path, which is all that the AOT cache holds. */
-    public static String beforeProgram() {
-        return join(modules(), Boot.class);
+    /** The jar of the SLF4J API. A launcher that runs inside a PE may have none. */
+    static List<String> slf4j() {
+        List<String> copies = placesOf(SLF4J);
+        return copies.isEmpty() ? copies : List.of(copies.getFirst());
     }
 
-    /** The end of it: ahead of the program, our SLF4J API would turn off the logging of one that uses 1.7. */
-    static String afterProgram(boolean profiled) {
-        return profiled ? join(List.of(), Logger.class, Profiling.class) : join(List.of(), Logger.class);
+    /** The jar or folder that a class came from. */
+    public static String placeOf(Class<?> type) {
+        CodeSource source = type.getProtectionDomain().getCodeSource();
+        return path(source == null ? type.toString() : source.getLocation().toString());
     }
 
     public static String java() {
         return Path.of(System.getProperty("java.home"), "bin", "java").toString();
     }
 
-    private static List<String> modules() {
+    static List<String> modules() {
+        return placesOf(MARKER);
+    }
+
+    /** The jars and folders of this JVM's class path that hold a resource. */
+    private static List<String> placesOf(String resource) {
         List<String> places = new ArrayList<>();
         try {
-            for (URL marker : Collections.list(Library.class.getClassLoader().getResources(MARKER))) {
-                String text = marker.toString(); // file:FOLDER/MARKER or jar:file:JAR!/MARKER
-                String place = text.substring(0, text.length() - MARKER.length() - 1);
+            for (URL url : Collections.list(Library.class.getClassLoader().getResources(resource))) {
+                String text = url.toString(); // file:FOLDER/RESOURCE or jar:file:JAR!/RESOURCE
+                String place = text.substring(0, text.length() - resource.length() - 1);
                 places.add(path(place.startsWith("jar:") ? place.substring(4, place.length() - 1) : place));
             }
         } catch (IOException e) {
             throw new StartException("cannot read the class path, to find the JShmem jars: " + e, e);
         }
         return places;
-    }
-
-    private static String join(List<String> modules, Class<?>... types) {
-        Set<String> places = new LinkedHashSet<>(modules);
-        for (Class<?> type : types) {
-            CodeSource source = type.getProtectionDomain().getCodeSource();
-            places.add(
-                    path(source == null ? type.toString() : source.getLocation().toString()));
-        }
-        return String.join(":", places);
     }
 
     private static String path(String url) {

@@ -1,74 +1,168 @@
 package org.jshmem.launcher.program;
 
+import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import org.jshmem.heap.job.JobFile;
+import org.jshmem.launcher.exit.StartException;
+import org.jshmem.launcher.linux.JobFiles;
+import org.jshmem.launcher.linux.Requirements;
 import org.jshmem.launcher.pe.Boot;
+import org.jspecify.annotations.Nullable;
 
 /** The command line of each PE. */
 public final class PeCommand {
-    /** For every JVM that the launcher starts. Performance data is a file in /tmp, which a killed JVM leaves behind. */
-    public static final List<String> COMMON_OPTIONS = List.of("--enable-native-access=ALL-UNNAMED", "-XX:-UsePerfData");
+    public static final String NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED";
 
-    /** A JVM's warnings go to standard output by default, where they would spoil the program's. */
-    private static final List<String> LOG_OPTIONS =
-            List.of("-Xlog:all=off:stdout", "-Xlog:all=warning,aot*=off,cds*=off:stderr");
+    /** Performance data is a file in /tmp, which a killed JVM leaves behind. */
+    public static final String NO_PERFORMANCE_DATA = "-XX:-UsePerfData";
+
+    /** Lets {@link Boot} load the Vector API. {@code --add-modules} would print a warning, and rule out a cache. */
+    public static final List<String> VECTOR_API = List.of(
+            "--add-exports=java.base/jdk.internal.module=ALL-UNNAMED", "-D" + Boot.VECTOR_API_PROPERTY + "=true");
+
+    /** Linux refuses an argument of 128 KiB, and a character takes up to three bytes. */
+    private static final int LONGEST_WORD = 32 * 1024;
 
     private final JvmRequest request;
     private final JvmOptions jvm;
+    private final JobFiles files;
     private final Executable executable;
-    private final Path heapFile;
-    private final List<String> profiler;
-    private final String classPath;
+    private final List<String> classPath = new ArrayList<>();
+    private final List<String> options = new ArrayList<>();
+    private final Map<String, String> longWords = new HashMap<>();
+    private final @Nullable Path aotCache;
 
     /** An agent runs before {@link Boot} can ask to die with the launcher, and may wait there for ever. */
     private final List<String> guard;
 
-    public PeCommand(JvmRequest request, JvmOptions jvm, Executable executable, Path heapFile, List<String> profiler) {
-        this.profiler = profiler;
+    /** Checks the program, and compiles it if it is source. */
+    public PeCommand(ProgramSpec program, JvmRequest request, JvmOptions jvm, JobFiles files) {
         this.request = request;
         this.jvm = jvm;
-        this.executable = executable;
-        this.heapFile = heapFile;
-        // The training run has no path of its own, and must record no jar that other jobs do not start with.
-        String rest = executable.classPath().isEmpty()
-                ? ""
-                : ":" + executable.classPath() + ":" + Library.afterProgram(!profiler.isEmpty());
-        classPath = Library.beforeProgram() + rest;
+        this.files = files;
+        if (request.debugger() != null) {
+            Requirements.requireModules("--debug", "jdk.jdwp.agent");
+        }
+        executable = Executable.of(program, jvm, files);
+        StartupCaches caches = request.caches();
+        Path cachedJar = caches == null ? null : caches.libraryJar();
+        Path library = cachedJar != null ? cachedJar : files.write("jshmem-library-", LibraryJar::writeTo);
+        boolean namedWithoutPath =
+                program.kind() == ProgramSpec.Kind.CLASS && program.classPath().isEmpty();
+        Imports imports = imports(library, program.kind() == ProgramSpec.Kind.SOURCE ? null : caches);
+        if (namedWithoutPath && !imports.hasMainClass()) {
+            throw StartException.usage(
+                    "'" + program.name() + "' is no program: give App.jar, App.java or -cp PATH MainClass");
+        }
+
+        classPath.add(library.toString());
+        if (!executable.classPath().equals(library.toString())) { // As for the run that trains an AOT cache.
+            classPath.add(executable.classPath());
+        }
+        if (imports.slf4j() || jvm.has("-Dslf4j.provider")) {
+            classPath.addAll(Library.slf4j());
+        }
+        if (imports.vectorApi()) {
+            options.addAll(VECTOR_API);
+        }
+        addUsersOptions();
+        boolean suitsCache = jvm.suitAotCache() && !JvmOptions.hasAny(executable.jvmOptions(), "--", "-javaagent");
+        aotCache = caches != null && cachedJar != null && suitsCache ? caches.forPes(imports.vectorApi()) : null;
         boolean agents = request.debugger() != null || jvm.has("-agent", "-javaagent", "-Xrun");
         guard = agents ? dieWithParentPrefix() : List.of();
+    }
+
+    /** Tells the PEs where the job's file is. */
+    public void setJobFile(Path file) {
+        options.add("-D" + JobFile.PATH_PROPERTY + "=" + file);
+    }
+
+    /** Loads a tool, such as the profiler, into the PEs. */
+    public void addTool(Class<?> tool, List<String> jvmOptions) {
+        classPath.add(Library.placeOf(tool));
+        options.addAll(jvmOptions);
     }
 
     public List<String> of(int pe) {
         List<String> command = new ArrayList<>(guard);
         command.add(Library.java());
-        command.addAll(COMMON_OPTIONS);
-        if (!jvm.has("-Xlog", "-verbose")) {
-            command.addAll(LOG_OPTIONS);
+        command.add(NATIVE_ACCESS);
+        if (!jvm.has("-XX:+UsePerfData")) {
+            command.add(NO_PERFORMANCE_DATA);
         }
+        command.addAll(jvm.logging());
         JvmRequest.Debugger debugger = request.debugger();
         if (debugger != null && pe == debugger.pe()) {
             command.add("-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,quiet=y,address=127.0.0.1:"
                     + debugger.port());
-        } else if (request.aotCache() != null
-                && jvm.suitAotCache()
-                && executable.jvmOptions().isEmpty()) {
-            command.add("-XX:AOTCache=" + request.aotCache());
+        } else if (aotCache != null) {
+            command.add("-XX:AOTCache=" + aotCache);
         }
         command.addAll(jvm.sizing());
-        command.addAll(executable.jvmOptions());
-        command.addAll(request.options());
-        command.addAll(profiler);
-        command.add("-D" + JobFile.PATH_PROPERTY + "=" + heapFile);
+        for (String option : options) {
+            command.add(shortened(option));
+        }
         command.add("-D" + JobFile.PE_PROPERTY + "=" + pe);
         command.add(
                 "-D" + JobFile.PARENT_PROPERTY + "=" + ProcessHandle.current().pid());
-        command.addAll(List.of("-cp", classPath, Boot.class.getName(), executable.mainClass()));
+        command.addAll(List.of("-cp", shortened(String.join(":", classPath)), Boot.class.getName()));
+        command.add(String.join(Boot.BETWEEN_CLASSES, executable.mainClasses()));
         command.addAll(request.arguments());
         return command;
+    }
+
+    private void addUsersOptions() {
+        options.addAll(executable.jvmOptions());
+        for (Iterator<String> words = request.options().iterator(); words.hasNext(); ) {
+            String word = words.next();
+            // --source is for the compiler. A PE's JVM would take Boot for a source file.
+            if (word.equals("--source") && words.hasNext()) {
+                words.next();
+            } else if (!word.startsWith("--source=")) {
+                options.add(word);
+            }
+        }
+        if (jvm.has("-Xrs", "-XX:+ReduceSignalUsage")) {
+            options.add("-XX:-ReduceSignalUsage"); // SIGTERM must run the shutdown hooks and flush the output.
+        }
+    }
+
+    private Imports imports(Path libraryJar, @Nullable StartupCaches caches) {
+        List<File> places = ClassPath.split(executable.classPath());
+        ImportsCache cache =
+                caches == null ? null : new ImportsCache(caches.importsFolder(), executable.roots(), places);
+        Imports known = cache == null ? null : cache.load();
+        if (known != null) {
+            return known;
+        }
+        try (ClassPath program = ClassPath.of(places);
+                ClassPath library = ClassPath.exactly(List.of(libraryJar.toString()))) {
+            Imports imports = ImportsScan.of(program, library, executable.roots());
+            if (cache != null) {
+                cache.store(imports, program.consulted());
+            }
+            return imports;
+        } catch (IOException e) {
+            throw new StartException("cannot read the class path: " + e, e);
+        }
+    }
+
+    /** Moves a word that is too long for a command line into an {@code @file}. */
+    private String shortened(String word) {
+        if (word.length() <= LONGEST_WORD) {
+            return word;
+        }
+        return longWords.computeIfAbsent(word, _ -> {
+            byte[] text = OptionWords.quote(word).getBytes(OptionWords.charset());
+            return "@" + files.write("jshmem-options-", out -> out.write(text));
+        });
     }
 
     /** The words that make a command die with the thread that starts it; none without a recent {@code setpriv}. */

@@ -2,26 +2,30 @@ package org.jshmem.launcher.program;
 
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
-import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.JavacTask;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.StringWriter;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.constantpool.PoolEntry;
+import java.lang.classfile.constantpool.StringEntry;
 import java.net.URI;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.zip.ZipEntry;
+import java.util.Objects;
+import java.util.Set;
 import java.util.zip.ZipOutputStream;
+import javax.lang.model.SourceVersion;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
 import javax.tools.JavaCompiler;
@@ -31,86 +35,183 @@ import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
 import org.jshmem.launcher.exit.StartException;
+import org.jshmem.launcher.linux.JobFiles;
+import org.jshmem.launcher.linux.Requirements;
+import org.jshmem.launcher.pe.Boot;
+import org.jspecify.annotations.Nullable;
 
 /** Compiles a source file once for all PEs, by the rules of {@code java App.java}. */
 final class SourceCompiler {
+    private static final String[] SHARED_OPTIONS = {
+        "--module-path=", "--add-exports=", "--limit-modules=", "--patch-module=", "--upgrade-module-path="
+    };
+
     private final Path file;
     private final JavaCompiler compiler;
     private final StandardJavaFileManager files;
-    private final JavaFileObject source;
+    private final List<String> options;
+    private final List<JavaFileObject> sources = new ArrayList<>();
     private final StringWriter messages = new StringWriter();
     private final Map<String, ByteArrayOutputStream> classes = new LinkedHashMap<>();
 
-    private SourceCompiler(Path file, JavaCompiler compiler, StandardJavaFileManager files) throws IOException {
+    private SourceCompiler(Path file, JavaCompiler compiler, StandardJavaFileManager files, JvmOptions jvm) {
         this.file = file;
         this.compiler = compiler;
         this.files = files;
-        source = new AnyName(file, new String(Files.readAllBytes(file), StandardCharsets.UTF_8));
+        options = options(jvm);
     }
 
     /** Compiles the file, and the files beside it that it uses, into a jar. */
-    static Executable compile(Path file, String classPath, List<String> options, Path jar) {
+    static Executable compile(Path file, String classPath, JvmOptions jvm, JobFiles jobFiles) {
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
-        if (compiler == null) {
-            throw new StartException("the Java in " + System.getProperty("java.home") + " has no compiler for " + file
-                    + ": set JAVA_HOME to a whole JDK, or run a jar");
-        }
-        try (StandardJavaFileManager files = compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8)) {
-            return new SourceCompiler(file, compiler, files).compileTo(jar, classPath, options);
+        String encoding = Objects.requireNonNullElse(jvm.value("-Dfile.encoding"), "UTF-8");
+        Charset charset =
+                encoding.equals("COMPAT") ? OptionWords.charset() : Charset.forName(encoding, StandardCharsets.UTF_8);
+        try (StandardJavaFileManager files = compiler.getStandardFileManager(null, null, charset)) {
+            String text = new String(Files.readAllBytes(file), charset);
+            return new SourceCompiler(file, compiler, files, jvm).compile(text, classPath, jobFiles);
         } catch (IOException | IllegalArgumentException e) {
             throw new StartException("cannot compile " + file + ": " + e, e);
         }
     }
 
-    private Executable compileTo(Path jar, String classPath, List<String> sharedOptions) throws IOException {
-        List<String> options = new ArrayList<>(List.of("-g", "-proc:none", "-nowarn", "-Xprefer:source"));
-        options.addAll(sharedOptions);
+    /** Those of the JVM's options that the compiler needs too. */
+    private static List<String> options(JvmOptions jvm) {
+        List<String> options =
+                new ArrayList<>(List.of("-g", "-proc:none", "-nowarn", "-Xprefer:source", "-Xlint:-incubating"));
+        String current = Integer.toString(Runtime.version().feature());
+        String release = Objects.requireNonNullElse(jvm.value("--source"), current);
+        // The JDK's own release needs no --release, which is slow and rules out --add-exports.
+        options.add(release.equals(current) ? "--source=" + current : "--release=" + release);
+        List<String> modules = new ArrayList<>();
+        for (String option : jvm.all()) {
+            if (option.equals("--enable-preview") || JvmOptions.startsWithAny(option, SHARED_OPTIONS)) {
+                options.add(option);
+            } else if (option.startsWith("--add-modules=")) {
+                modules.addAll(List.of(option.substring(option.indexOf('=') + 1).split(",", -1)));
+            }
+        }
+        modules.removeAll(List.of("ALL-DEFAULT", "ALL-SYSTEM")); // Only a JVM knows these.
+        if (release.equals(current) && Requirements.canLoadModule(Boot.VECTOR_API_MODULE)) {
+            modules.add(Boot.VECTOR_API_MODULE);
+        }
+        if (!modules.isEmpty()) {
+            options.add("--add-modules=" + String.join(",", modules));
+        }
+        return options;
+    }
+
+    private Executable compile(String text, String classPath, JobFiles jobFiles) throws IOException {
+        sources.add(new AnyName(file, text));
         // The package says where the tree of sources starts, which the compiler must know before it begins.
-        CompilationUnitTree unit = task(options).parse().iterator().next();
+        CompilationUnitTree unit = task().parse().iterator().next();
         String packageName = unit.getPackageName() == null ? "" : unit.getPackageName() + ".";
         Path root = sourceRoot(packageName);
         files.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of(root));
-        files.setLocation(StandardLocation.CLASS_PATH, expand(Library.classPath() + ":" + classPath));
+        files.setLocation(StandardLocation.CLASS_PATH, ClassPath.split(searchPath(classPath)));
+        if (Files.exists(root.resolve("module-info.java"))) {
+            addLibraryModules();
+        }
         messages.getBuffer().setLength(0);
-        if (!task(options).call()) {
+        if (!task().call()) {
             throw new StartException(
                     file + " does not compile:\n" + messages.toString().stripTrailing());
         }
-        try (ZipOutputStream out = new ZipOutputStream(new FileOutputStream(jar.toFile()))) {
-            for (Map.Entry<String, ByteArrayOutputStream> compiled : classes.entrySet()) {
-                out.putNextEntry(new ZipEntry(compiled.getKey().replace('.', '/') + ".class"));
-                compiled.getValue().writeTo(out);
-            }
-        }
+        compileNamedClasses(root);
+        classes.remove("module-info"); // The program runs on the class path, beside the library.
+        Path jar = jobFiles.write("jshmem-classes-", this::writeJar);
+        List<String> mainClasses = mainClasses(unit, packageName);
+        List<String> roots = new ArrayList<>(mainClasses);
+        roots.addAll(classes.keySet());
         // The root is there for the program's resources.
-        String path = jar + (classPath.isEmpty() ? "" : ":" + classPath) + ":" + root;
-        return new Executable(path, packageName + mainClass(unit), List.of());
+        return new Executable(
+                jar + ":" + classPath + ":" + root, mainClasses, roots, List.of("-Djdk.launcher.sourcefile=" + file));
     }
 
-    private JavacTask task(List<String> options) {
-        return (JavacTask) compiler.getTask(messages, new InMemory(), null, options, null, List.of(source));
+    /** The order of a PE's class path. */
+    private static String searchPath(String classPath) {
+        List<String> places = new ArrayList<>(Library.modules());
+        places.add(classPath);
+        places.addAll(Library.slf4j());
+        return String.join(":", places);
     }
 
-    /** The file's first class, unless that declares no {@code main} and another has the file's name. */
-    private String mainClass(CompilationUnitTree unit) {
-        String fileName = String.valueOf(file.getFileName()).replaceFirst("\\.java$", "");
-        List<ClassTree> types = new ArrayList<>();
-        for (Tree declaration : unit.getTypeDecls()) {
-            if (declaration instanceof ClassTree type) {
-                types.add(type);
+    private void addLibraryModules() {
+        List<String> path = new ArrayList<>(List.of(Library.classPath()));
+        for (String option : options) {
+            if (option.startsWith("--module-path=")) {
+                path.add(option.substring(option.indexOf('=') + 1));
             }
         }
-        if (types.isEmpty()) {
+        options.removeIf(option -> option.startsWith("--module-path="));
+        options.add("--module-path=" + String.join(":", path));
+    }
+
+    /**
+     * {@code java} compiles a class when the program first loads it, even by {@code Class.forName}. The PEs cannot, so
+     * each source file whose class a string constant names is compiled now. If it fails, it may never be needed.
+     */
+    private void compileNamedClasses(Path root) {
+        Set<String> tried = new HashSet<>();
+        for (String name = nextNamedClass(root, tried); name != null; name = nextNamedClass(root, tried)) {
+            Map<String, ByteArrayOutputStream> before = new LinkedHashMap<>(classes);
+            sources.add(
+                    files.getJavaFileObjects(sourceOf(name, root)).iterator().next());
+            if (!task().call()) {
+                sources.removeLast();
+                classes.clear();
+                classes.putAll(before);
+            }
+        }
+    }
+
+    private @Nullable String nextNamedClass(Path root, Set<String> tried) {
+        for (ByteArrayOutputStream bytes : classes.values()) {
+            for (PoolEntry constant : ClassFile.of().parse(bytes.toByteArray()).constantPool()) {
+                String name = constant instanceof StringEntry text ? text.stringValue() : "";
+                if (tried.add(name)
+                        && SourceVersion.isName(name)
+                        && !classes.containsKey(name)
+                        && sourceOf(name, root).isFile()) {
+                    return name;
+                }
+            }
+        }
+        return null;
+    }
+
+    private static File sourceOf(String className, Path root) {
+        return new File(root.toFile(), className.replace('.', '/') + ".java");
+    }
+
+    private void writeJar(OutputStream out) throws IOException {
+        try (ZipOutputStream jar = new ZipOutputStream(out)) {
+            for (Map.Entry<String, ByteArrayOutputStream> compiled : classes.entrySet()) {
+                LibraryJar.store(
+                        jar,
+                        compiled.getKey().replace('.', '/') + ".class",
+                        compiled.getValue().toByteArray());
+            }
+        }
+    }
+
+    private JavacTask task() {
+        return (JavacTask) compiler.getTask(messages, new InMemory(), null, options, null, sources);
+    }
+
+    /** The file's first class, and then the one that has the file's name. */
+    private List<String> mainClasses(CompilationUnitTree unit, String packageName) {
+        List<String> names = new ArrayList<>();
+        for (Tree declaration : unit.getTypeDecls()) {
+            if (declaration instanceof ClassTree type
+                    && (names.isEmpty() || file.endsWith(type.getSimpleName() + ".java"))) {
+                names.add(packageName + type.getSimpleName());
+            }
+        }
+        if (names.isEmpty()) {
             throw new StartException(file + " declares no class and no main method");
         }
-        boolean firstHasMain = types.getFirst().getMembers().stream()
-                .anyMatch(member ->
-                        member instanceof MethodTree method && method.getName().contentEquals("main"));
-        boolean hasNamesake =
-                types.stream().anyMatch(type -> type.getSimpleName().contentEquals(fileName));
-        return hasNamesake && !firstHasMain
-                ? fileName
-                : types.getFirst().getSimpleName().toString();
+        return names;
     }
 
     private Path sourceRoot(String packageName) {
@@ -122,21 +223,6 @@ final class SourceCompiler {
         return folder.resolve("../".repeat(Path.of(packagePath).getNameCount())).normalize();
     }
 
-    /** Only the {@code java} and {@code javac} commands know that {@code lib/*} means the jars in that folder. */
-    private static List<File> expand(String classPath) {
-        List<File> entries = new ArrayList<>();
-        for (String entry : classPath.split(":", -1)) {
-            File place = new File(entry);
-            if (place.getName().equals("*")) {
-                File[] jars = place.getAbsoluteFile().getParentFile().listFiles((_, name) -> name.endsWith(".jar"));
-                entries.addAll(jars == null ? List.of() : Arrays.asList(jars));
-            } else if (!entry.isEmpty()) {
-                entries.add(place);
-            }
-        }
-        return entries;
-    }
-
     /** A source file whose public class need not have its name. */
     private static final class AnyName extends SimpleJavaFileObject {
         private final Path file;
@@ -145,7 +231,9 @@ final class SourceCompiler {
         AnyName(Path file, String text) {
             super(file.toUri(), Kind.SOURCE);
             this.file = file;
-            this.text = text;
+            boolean isScript = text.startsWith("#!") && !file.toString().endsWith(".java");
+            // Editors may save a byte order mark, which javac refuses.
+            this.text = isScript ? "//" + text : text.startsWith("\uFEFF") ? text.substring(1) : text;
         }
 
         @Override
@@ -181,7 +269,9 @@ final class SourceCompiler {
             return new SimpleJavaFileObject(URI.create("memory:/class"), kind) {
                 @Override
                 public OutputStream openOutputStream() {
-                    return classes.computeIfAbsent(className, _ -> new ByteArrayOutputStream());
+                    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+                    classes.put(className, bytes);
+                    return bytes;
                 }
             };
         }

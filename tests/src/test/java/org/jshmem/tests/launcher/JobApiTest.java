@@ -59,6 +59,22 @@ class JobApiTest {
     }
 
     @Test
+    void aRunningJobIsNotTouchedByLaterCallsOnItsBuilder(@TempDir Path folder)
+            throws IOException, InterruptedException {
+        JobBuilder builder =
+                builder(Programs.Straggler.class).input(Redirect.PIPE).profile(folder);
+
+        try (Job job = builder.start()) {
+            builder.arguments("meant-for-the-next-job");
+            job.input().write('\n');
+            job.input().flush();
+            assertThat(job.waitFor().status()).isZero();
+        }
+
+        assertThat(folder.resolve("profile.json")).content().doesNotContain("meant-for-the-next-job");
+    }
+
+    @Test
     void jobsInOneJvmEndIndependentlyAndGiveBackTheirFiles(@TempDir Path folder)
             throws IOException, InterruptedException {
         Job endless = builder(Programs.Straggler.class).shmDir(folder).start();

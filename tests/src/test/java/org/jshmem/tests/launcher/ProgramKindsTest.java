@@ -111,8 +111,8 @@ class ProgramKindsTest {
     static final class Snoop {
         static void main() {
             new Programs.Hello().main();
-            System.out.println(Thread.currentThread().getName() + " "
-                    + ClassLoader.getSystemResource("picocli/CommandLine.class"));
+            System.out.println(
+                    Thread.currentThread().getName() + " " + ClassLoader.getSystemResource("jnr/ffi/Runtime.class"));
         }
     }
 
