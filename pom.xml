@@ -247,6 +247,68 @@
 
   <profiles>
     <profile>
+      <id>templates</id>
+      <activation>
+        <file>
+          <exists>${basedir}/src/main/templates</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <!-- Expands the FreeMarker templates, once for each element type. -->
+            <artifactId>maven-antrun-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>generate-sources</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <taskdef name="fmpp" classname="fmpp.tools.AntTask" classpathref="maven.plugin.classpath"/>
+                    <fmpp sourceRoot="${project.basedir}/src/main/templates" includes="*.java.ftl" quiet="true"
+                          outputRoot="${project.build.directory}/generated-sources/templates"
+                          freemarkerLinks="atomics: '${project.basedir}/../shm-atomics/src/main/templates'"
+                          sourceEncoding="UTF-8" outputEncoding="UTF-8" logFile="${project.build.directory}/fmpp.log"/>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+            <dependencies>
+              <dependency>
+                <groupId>net.sourceforge.fmpp</groupId>
+                <artifactId>fmpp</artifactId>
+                <version>0.9.16</version>
+              </dependency>
+              <dependency>
+                <groupId>org.freemarker</groupId>
+                <artifactId>freemarker</artifactId>
+                <version>2.3.35</version>
+              </dependency>
+            </dependencies>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>build-helper-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>generate-sources</phase>
+                <goals>
+                  <goal>add-source</goal>
+                </goals>
+                <configuration>
+                  <sources>
+                    <source>${project.build.directory}/generated-sources/templates</source>
+                  </sources>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <!-- The linters. -Dquick leaves them out, for a build that only has to run. -->
       <id>lint</id>
       <activation>

@@ -1,10 +1,19 @@
-<#include "types.ftl">
+<#include "/@atomics/types.ftl">
 <@pp.dropOutputFile/>
-<@file "Shmem" "Shmem"/>
+<@file "org.jshmem" "Shmem" "Shmem"/>
 
 import java.util.List;
-import org.jshmem.atomics.Self;
+import org.jshmem.atomics.Fences;
+import org.jshmem.atomics.sync.Epoch;
+import org.jshmem.heap.ThisPe;
 import org.jshmem.heap.job.Version;
+import org.jshmem.internal.element.Element;
+import org.jshmem.internal.listener.Listeners;
+import org.jshmem.internal.memory.Allocation;
+import org.jshmem.internal.session.Allocations;
+import org.jshmem.internal.session.Lifecycle;
+import org.jshmem.internal.session.Session;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A PE's handle on its job. All methods are thread-safe.
@@ -24,13 +33,39 @@ import org.jshmem.heap.job.Version;
  * no room, every PE gets an {@link OutOfSymmetricMemoryException}.
  */
 public final class Shmem implements AutoCloseable {
+    /** Guards the static fields. The outermost init holds it while it waits, when no handle is open to be closed. */
+    private static final Object LOCK = new Object();
+
+    private static @Nullable Lifecycle lifecycle;
+
+    /** The handle that began the present session, whose objects all handles share. */
+    private static volatile @Nullable Shmem outermost;
+
+    private static int openHandles;
+
     private final Session session;
+    private final Team world;
+    private final Team shared;
+    private final Context defaultContext;
+    private final StoreCounter storeCounter;
 
     /** Written under this object's lock. A thread that races with the last close fails on the objects' own checks. */
     private boolean closed;
 
     private Shmem(Session session) {
         this.session = session;
+        world = new Team(session.world(), session.slots(), session.staging());
+        shared = new Team(session.shared(), session.slots(), session.staging());
+        defaultContext = new Context(world, true);
+        storeCounter = new StoreCounter(session.world(), session.allocations(), null);
+    }
+
+    private Shmem(Shmem outermost) {
+        session = outermost.session;
+        world = outermost.world;
+        shared = outermost.shared;
+        defaultContext = outermost.defaultContext;
+        storeCounter = outermost.storeCounter;
     }
 
     /**
@@ -40,14 +75,26 @@ public final class Shmem implements AutoCloseable {
      * @return a handle of its own, to be closed
      */
     public static Shmem init() {
-        Shmem shmem = new Shmem(Lifecycle.open());
-        Hooks.load();
+        Shmem shmem;
+        synchronized (LOCK) {
+            if (outermost != null) {
+                shmem = new Shmem(outermost);
+            } else {
+                if (lifecycle == null) {
+                    lifecycle = Lifecycle.attach(name(), majorVersion(), minorVersion());
+                }
+                shmem = new Shmem(lifecycle.start());
+                outermost = shmem;
+            }
+            openHandles++;
+        }
+        Listeners.load();
         return shmem;
     }
 
     /** {@return whether a handle is open in this JVM} C: {@code shmem_query_initialized}. */
     public static boolean isInitialized() {
-        return Lifecycle.isOpen();
+        return outermost != null;
     }
 
     /** {@return {@code JShmem} and its version} C: {@code shmem_info_get_name}. */
@@ -72,22 +119,29 @@ public final class Shmem implements AutoCloseable {
      */
     @Override
     public synchronized void close() {
-        if (!closed) {
-            closed = true;
-            Lifecycle.close(session);
+        if (closed) {
+            return;
+        }
+        closed = true;
+        Fences.quiet();
+        synchronized (LOCK) {
+            if (--openHandles == 0) {
+                outermost = null;
+                session.close();
+            }
         }
     }
 
     /** {@return this PE's number, from 0} C: {@code shmem_my_pe}. */
     public int myPe() {
         open("myPe");
-        return Self.PE;
+        return ThisPe.NUMBER;
     }
 
     /** {@return the number of PEs} C: {@code shmem_n_pes}. */
     public int nPes() {
         open("nPes");
-        return Self.PES;
+        return ThisPe.PES;
     }
 
     /** {@return the team of all PEs} C: {@code SHMEM_TEAM_WORLD}. */
@@ -104,39 +158,41 @@ public final class Shmem implements AutoCloseable {
     /** {@return a new symmetric array of zeroes, aligned to 64 bytes} C: {@code shmem_malloc}, {@code shmem_calloc}. */
     public ${type.T}Array alloc${type.T}s(long length) {
         open("alloc${type.T}s");
-        return allocAligned${type.T}s(length, Allocations.DEFAULT_ALIGNMENT);
+        return allocAligned${type.T}s(length, Allocation.DEFAULT_ALIGNMENT);
     }
 
     /** {@return a new symmetric array of zeroes, aligned to a power of two up to 16 MiB} C: {@code shmem_align}. */
     public ${type.T}Array allocAligned${type.T}s(long length, long alignmentBytes) {
-        Allocations allocations = open("allocAligned${type.T}s").allocations;
-        return new ${type.T}Array(allocations.array(Element.${type.t?upper_case}, length, alignmentBytes), length);
+        Allocations allocations = open("allocAligned${type.T}s").session.allocations();
+        Element element = Element.${type.t?upper_case};
+        return new ${type.T}Array(allocations, allocations.array(element, length, alignmentBytes), true);
     }
 </#list>
 
     /** {@return the bytes of the live arrays, on each PE} Locks, counters and teams do not count. C has no such call. */
     public long heapUsed() {
-        return open("heapUsed").heap.used();
+        return open("heapUsed").session.heap().used();
     }
 
     /** {@return an estimate, from every limit in force, of the bytes that each PE can still allocate} */
     public long heapAvailable() {
-        return open("heapAvailable").heap.available();
+        return open("heapAvailable").session.heap().available();
     }
 
     /** {@return a new lock for the whole job} C: {@code shmem_calloc} of one {@code long}. */
     public GlobalLock allocLock() {
-        return open("allocLock").allocations.locks(1).getFirst();
+        return GlobalLock.allocate(open("allocLock").session.allocations(), 1).getFirst();
     }
 
     /** {@return new locks, each of which is freed by itself} C: {@code shmem_calloc} of that many {@code long}s. */
     public List<GlobalLock> allocLocks(int count) {
-        return open("allocLocks").allocations.locks(count);
+        return GlobalLock.allocate(open("allocLocks").session.allocations(), count);
     }
 
     /** {@return a new counter of signalling stores, with a copy on every PE} Titanium has these; C does not. */
     public StoreCounter allocStoreCounter() {
-        return open("allocStoreCounter").allocations.counter();
+        Allocations allocations = open("allocStoreCounter").session.allocations();
+        return new StoreCounter(session.world(), allocations, allocations.counter());
     }
 
     /** {@return the job's built-in counter of signalling stores} A library should allocate its own. */
@@ -203,13 +259,13 @@ public final class Shmem implements AutoCloseable {
     /** Pauses this PE's {@link ShmemListener}s with 0 or less, and resumes them with more. C: {@code shmem_pcontrol}. */
     public void pcontrol(int level) {
         open("pcontrol");
-        Hooks.pcontrol(level);
+        Listeners.pcontrol(level);
     }
 
-    private Session open(String call) {
+    private Shmem open(String call) {
         if (closed) {
-            throw Session.closed(call);
+            throw Epoch.closed(call);
         }
-        return session;
+        return this;
     }
 }

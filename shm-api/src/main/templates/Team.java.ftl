@@ -1,9 +1,31 @@
-<#include "types.ftl">
+<#include "/@atomics/types.ftl">
 <@pp.dropOutputFile/>
-<@file "Team" "Team"/>
+<@file "org.jshmem" "Team" "Team"/>
 
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.jshmem.internal.collective.AllToAll;
+import org.jshmem.internal.collective.Barrier;
+import org.jshmem.internal.collective.Broadcast;
+import org.jshmem.internal.collective.Collect;
+import org.jshmem.internal.collective.JavaArrayBroadcast;
+import org.jshmem.internal.collective.JavaArrayCollect;
+import org.jshmem.internal.collective.JavaArrayReduction;
+import org.jshmem.internal.collective.Reduction;
+import org.jshmem.internal.collective.Staging;
+import org.jshmem.internal.collective.StridedAllToAll;
+import org.jshmem.internal.collective.ValueBroadcast;
+import org.jshmem.internal.collective.ValueCollect;
+import org.jshmem.internal.collective.ValueReduction;
+import org.jshmem.internal.element.Element;
+import org.jshmem.internal.memory.Region;
+import org.jshmem.internal.team.CollectiveKind;
+import org.jshmem.internal.team.Destroy;
+import org.jshmem.internal.team.Split;
+import org.jshmem.internal.team.TeamSlots;
+import org.jshmem.internal.team.TeamState;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Some PEs, numbered from 0, and their collectives: C's {@code shmem_team_t}.
@@ -22,29 +44,55 @@ public final class Team {
      */
     public record Grid(Team row, Team column) {}
 
-    final Crew crew;
+    final TeamState state;
+    private final TeamSlots slots;
+    private final Staging staging;
 
-    Team(Crew crew) {
-        this.crew = crew;
+    // The collectives that allocate nothing keep an object each.
+    private final Barrier barrier;
+    private final Broadcast broadcast;
+    private final Collect collect;
+    private final AllToAll allToAll;
+    private final StridedAllToAll stridedAllToAll;
+    private final Reduction reduction;
+    private final ValueBroadcast valueBroadcast;
+    private final ValueReduction valueReduction;
+    private final JavaArrayBroadcast javaArrayBroadcast;
+    private final JavaArrayReduction javaArrayReduction;
+
+    Team(TeamState state, TeamSlots slots, Staging staging) {
+        this.state = state;
+        this.slots = slots;
+        this.staging = staging;
+        barrier = new Barrier(state);
+        broadcast = new Broadcast(state);
+        collect = new Collect(state);
+        allToAll = new AllToAll(state);
+        stridedAllToAll = new StridedAllToAll(state);
+        reduction = new Reduction(state);
+        valueBroadcast = new ValueBroadcast(state);
+        valueReduction = new ValueReduction(state);
+        javaArrayBroadcast = new JavaArrayBroadcast(state, staging);
+        javaArrayReduction = new JavaArrayReduction(state, staging);
     }
 
     /** {@return this PE's number in the team} C: {@code shmem_team_my_pe}. */
     public int myPe() {
-        crew.checkLive("myPe");
-        return crew.me;
+        state.checkLive("myPe");
+        return state.me;
     }
 
     /** {@return the number of members} C: {@code shmem_team_n_pes}. */
     public int nPes() {
-        crew.checkLive("nPes");
-        return crew.size;
+        state.checkLive("nPes");
+        return state.size;
     }
 
     /** {@return a member's number in another team; -1 unless it is in both} C: {@code shmem_team_translate_pe}. */
     public int translatePe(int pe, Team other) {
-        crew.checkLive("translatePe");
-        other.crew.checkLive("translatePe");
-        return pe >= 0 && pe < crew.size ? other.crew.memberOf(crew.pes[pe]) : -1;
+        state.checkLive("translatePe");
+        other.state.checkLive("translatePe");
+        return pe >= 0 && pe < state.size ? other.state.memberOf(state.pes[pe]) : -1;
     }
 
     /**
@@ -54,7 +102,7 @@ public final class Team {
      * @return the new team; empty on a PE that is not in it
      */
     public Optional<Team> splitStrided(int start, int stride, int size) {
-        return Splits.strided(crew, start, stride, size);
+        return Optional.ofNullable(Split.strided(state, slots, start, stride, size)).map(this::child);
     }
 
     /**
@@ -63,7 +111,8 @@ public final class Team {
      * @return this PE's row and column
      */
     public Grid split2d(int columns) {
-        return Splits.grid(crew, columns);
+        List<TeamState> axes = Split.grid(state, slots, columns);
+        return new Grid(child(axes.get(0)), child(axes.get(1)));
     }
 
     /**
@@ -72,17 +121,17 @@ public final class Team {
      * @return the team of this PE's colour, which is 0 or more
      */
     public Team split(int color, int key) {
-        return Splits.byColor(crew, color, key);
+        return child(Split.byColor(state, slots, color, key));
     }
 
     /** Ends the team and its contexts; a collective. Teams split from it live on. C: {@code shmem_team_destroy}. */
     public void destroy() {
-        Splits.destroy(crew);
+        new Destroy(state, slots).run();
     }
 
     /** {@return a new context that uses this team's numbers} C: {@code shmem_team_create_ctx}. */
     public Context createContext(Context.Option... options) {
-        crew.checkLive("createContext");
+        state.checkLive("createContext");
         for (Context.Option option : options) {
             Objects.requireNonNull(option, "option");
         }
@@ -91,17 +140,17 @@ public final class Team {
 
     /** Returns once every member has called. Their earlier plain stores are then visible. C: {@code shmem_team_sync}. */
     public void sync() {
-        Transfers.synchronize(crew, Call.SYNC);
+        barrier.run(CollectiveKind.SYNC);
     }
 
     /** As {@link #sync}, and completes the members' puts and atomics too. C: {@code shmem_quiet}, {@code shmem_sync}. */
     public void barrier() {
-        Transfers.synchronize(crew, Call.BARRIER);
+        barrier.run(CollectiveKind.BARRIER);
     }
 
     /** Copies the root's source to every member's dest, its own too. Works in place. C: {@code shmem_broadcast}. */
     public <A extends SymmetricArray<A>> void broadcast(A dest, A source, int root) {
-        Transfers.broadcast(crew, dest, source, root);
+        broadcast.run(regionOf(dest), regionOf(source), root);
     }
 
     /**
@@ -109,7 +158,7 @@ public final class Team {
      * the caller's own part of dest. C: {@code shmem_fcollect}.
      */
     public <A extends SymmetricArray<A>> void fcollect(A dest, A source) {
-        Transfers.collect(crew, Call.FCOLLECT, dest, source);
+        collect.run(CollectiveKind.FCOLLECT, regionOf(dest), regionOf(source));
     }
 
     /**
@@ -118,7 +167,7 @@ public final class Team {
      * @return the number of elements written to dest
      */
     public <A extends SymmetricArray<A>> long collect(A dest, A source) {
-        return Transfers.collect(crew, Call.COLLECT, dest, source);
+        return collect.run(CollectiveKind.COLLECT, regionOf(dest), regionOf(source));
     }
 
     /**
@@ -126,7 +175,7 @@ public final class Team {
      * elements. C: {@code shmem_alltoall}.
      */
     public <A extends SymmetricArray<A>> void alltoall(A dest, A source) {
-        Transfers.alltoall(crew, dest, source);
+        allToAll.run(regionOf(dest), regionOf(source));
     }
 
     /**
@@ -135,7 +184,7 @@ public final class Team {
      */
     public <A extends SymmetricArray<A>> void alltoallStrided(
             A dest, A source, long destStride, long sourceStride, long count) {
-        Transfers.alltoallStrided(crew, dest, source, destStride, sourceStride, count);
+        stridedAllToAll.run(regionOf(dest), regionOf(source), destStride, sourceStride, count);
     }
 
     /** Reduces a symmetric array in place. C: {@code shmem_sum_reduce} and its relatives. */
@@ -145,68 +194,87 @@ public final class Team {
 
     /** {@return all members' values, combined by {@code AND}, {@code OR} or {@code XOR}} C: {@code shmem_and_reduce}. */
     public boolean reduce(Op op, boolean value) {
-        return ValueCollectives.fold(crew, Call.REDUCE_BOOLEAN, Element.LONG, op, value ? 1 : 0) != 0;
+        return valueReduction.run(CollectiveKind.REDUCE_BOOLEAN, Element.LONG, op, value ? 1 : 0) != 0;
     }
-<#list [{"name": "reduce", "call": "REDUCE", "over": "all members", "c": "shmem_sum_reduce", "more": ""},
-        {"name": "inclusiveScan", "call": "INCLUSIVE_SCAN", "over": "the members up to this one", "c": "shmem_sum_inscan", "more": ""},
-        {"name": "exclusiveScan", "call": "EXCLUSIVE_SCAN", "over": "the members before this one", "c": "shmem_sum_exscan", "more": " Member 0 gets the operator's identity."}] as fold>
+<#list [{"name": "reduce", "kind": "REDUCE", "over": "all members", "c": "reduce"},
+        {"name": "inclusiveScan", "kind": "INCLUSIVE_SCAN", "over": "the members up to this one", "c": "inscan"},
+        {"name": "exclusiveScan", "kind": "EXCLUSIVE_SCAN", "over": "the members before this one", "c": "exscan"}]
+       as fold>
 
     /**
      * Combines the sources of ${fold.over}, element by element and in team order, so that every
-     * run gives the same bits. Works in place.${fold.more} C: {@code ${fold.c}}, with any operator.
+     * run gives the same bits. Works in place. C: {@code shmem_sum_${fold.c}}, with any operator.
+<#if fold.name == "exclusiveScan">
+     * Member 0 gets the operator's identity.
+</#if>
      */
     public <A extends SymmetricArray<A>> void ${fold.name}(Op op, A dest, A source) {
-        Reductions.run(crew, Call.${fold.call}, op, dest, source);
+        reduction.run(CollectiveKind.${fold.kind}, op, regionOf(dest), regionOf(source));
     }
 <#list types?filter(type -> type.shift == 3) as type>
 
     /**
-     * {@return the values of ${fold.over}, combined in team order}${fold.more}
-     * C: {@code ${fold.c}} of one element, with any operator.
+     * {@return the values of ${fold.over}, combined in team order}
+     * C: {@code shmem_sum_${fold.c}} of one element, with any operator.
+<#if fold.name == "exclusiveScan">
+     * Member 0 gets the operator's identity.
+</#if>
      */
     public ${type.t} ${fold.name}(Op op, ${type.t} value) {
         long bits = ${toBits(type, "value")};
-        return ${fromBits(type, "ValueCollectives.fold(crew, Call.${fold.call}_VALUE, Element.${type.t?upper_case}, op, bits)")};
+        long result = valueReduction.run(CollectiveKind.${fold.kind}_VALUE, Element.${type.t?upper_case}, op, bits);
+        return ${fromBits(type, "result")};
     }
 </#list>
 </#list>
 <#list types as type>
-<#assign t = type.t, E = "Element." + type.t?upper_case>
+<#assign t = type.t, E = "Element." + type.t?upper_case, narrow = (type.shift == 3)?then("", "(int) ")>
 <#if type.atomic>
 
     /** {@return the root's value} C: {@code shmem_broadcast} of one element. */
     public ${t} broadcast(${t} value, int root) {
-        long bits = ValueCollectives.broadcast(crew, ${E}, ${toBits(type, "value")}, root);
-        return ${fromBits(type, (type.shift == 3)?then("bits", "(int) bits"))};
+        long bits = valueBroadcast.run(${E}, ${toBits(type, "value")}, root);
+        return ${fromBits(type, narrow + "bits")};
     }
 
     /** {@return every member's value, in team order} C: {@code shmem_fcollect} of one element. */
     public ${t}[] fcollect(${t} value) {
-        ${t}[] values = new ${t}[crew.size];
-        values[crew.me] = value;
-        ValueCollectives.fcollect(crew, ${E}, values);
+        long[] bits = ValueCollect.run(state, ${E}, ${toBits(type, "value")});
+        ${t}[] values = new ${t}[bits.length];
+        for (int member = 0; member < bits.length; member++) {
+            values[member] = ${fromBits(type, narrow + "bits[member]")};
+        }
         return values;
     }
 </#if>
 
     /** Reduces a Java array, of one length on all members, in place. C: {@code shmem_sum_reduce} and its relatives. */
     public void reduce(Op op, ${t}[] values) {
-        JavaArrayCollectives.reduce(crew, ${E}, op, values);
+        javaArrayReduction.run(${E}, op, values);
     }
 
     /** Copies the root's Java array into the others', which have the same length. C: {@code shmem_broadcast}. */
     public void broadcast(${t}[] values, int root) {
-        JavaArrayCollectives.broadcast(crew, ${E}, values, root);
+        javaArrayBroadcast.run(${E}, values, root);
     }
 
     /** {@return the members' Java arrays, of any lengths, end to end} C: {@code shmem_collect}. */
     public ${t}[] collect(${t}[] mine) {
-        return (${t}[]) JavaArrayCollectives.collect(crew, ${E}, mine);
+        return (${t}[]) JavaArrayCollect.run(state, staging, ${E}, mine);
     }
 </#list>
 
     @Override
     public String toString() {
-        return "team of " + crew.size + " PEs, in which this is PE " + crew.me;
+        return "team of " + state.size + " PEs, in which this is PE " + state.me;
+    }
+
+    private Team child(TeamState child) {
+        return new Team(child, slots, staging);
+    }
+
+    /** Passes null on, so that it is refused on all members together. */
+    private static @Nullable Region regionOf(@Nullable SymmetricArray<?> array) {
+        return array == null ? null : array.region;
     }
 }

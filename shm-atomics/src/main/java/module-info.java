@@ -5,6 +5,8 @@ module org.jshmem.atomics {
     requires org.jshmem.heap;
 
     exports org.jshmem.atomics to
+            org.jshmem;
+    exports org.jshmem.atomics.sync to
             org.jshmem,
             org.jshmem.tools,
             org.jshmem.launcher;

@@ -7,7 +7,12 @@ package org.jshmem;
 public final class CollectiveMismatchException extends ShmemException {
     private static final long serialVersionUID = 1;
 
-    CollectiveMismatchException(String message) {
+    /**
+     * Makes the exception.
+     *
+     * @param message the cause and the cure
+     */
+    public CollectiveMismatchException(String message) {
         super(message);
     }
 }

@@ -1,6 +1,7 @@
 package org.jshmem;
 
-import java.lang.invoke.VarHandle;
+import org.jshmem.atomics.Fences;
+import org.jshmem.internal.listener.Listeners;
 
 /**
  * A stream of puts, gets and atomics with its own ordering: C's {@code shmem_ctx_t}. Use it through {@code
@@ -53,7 +54,7 @@ public final class Context implements AutoCloseable {
     public void quiet(int... pes) {
         checkOpen("quiet");
         for (int pe : pes) {
-            team.crew.worldPe("quiet", pe);
+            team.state.worldPe("quiet", pe);
         }
         quietNow();
     }
@@ -78,31 +79,29 @@ public final class Context implements AutoCloseable {
         if (isDefault) {
             throw new IllegalStateException("close: the default context cannot be closed; close the Shmem instead");
         }
-        VarHandle.fullFence();
+        Fences.quiet();
         closed = true;
     }
 
     int worldPe(String call, int pe) {
         checkOpen(call);
-        return team.crew.worldPe(call, pe);
+        return team.state.worldPe(call, pe);
     }
 
-    /** Every operation is a store that has already been issued, so ordering them takes only a release fence. */
     static void fenceNow() {
-        boolean told = Hooks.before(Operation.FENCE, Hooks.NO_PE, 0);
-        VarHandle.releaseFence();
-        Hooks.after(told, Operation.FENCE, Hooks.NO_PE, 0);
+        boolean notified = Listeners.before(Operation.FENCE, Listeners.NO_PE, 0);
+        Fences.fence();
+        Listeners.after(notified, Operation.FENCE, Listeners.NO_PE, 0);
     }
 
-    /** A full fence, because a later load must not pass an earlier store. */
     static void quietNow() {
-        boolean told = Hooks.before(Operation.QUIET, Hooks.NO_PE, 0);
-        VarHandle.fullFence();
-        Hooks.after(told, Operation.QUIET, Hooks.NO_PE, 0);
+        boolean notified = Listeners.before(Operation.QUIET, Listeners.NO_PE, 0);
+        Fences.quiet();
+        Listeners.after(notified, Operation.QUIET, Listeners.NO_PE, 0);
     }
 
     private void checkOpen(String call) {
-        team.crew.checkLive(call);
+        team.state.checkLive(call);
         if (closed) {
             throw new IllegalStateException(call + ": this context has been closed; create another");
         }

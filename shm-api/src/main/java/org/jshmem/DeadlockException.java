@@ -1,7 +1,5 @@
 package org.jshmem;
 
-import org.jshmem.atomics.Deadlock;
-
 /**
  * A wait can provably never end: a member or lock holder that it needs has left, a thread locks twice, or every PE has
  * left or has nothing but untimed waits running. The message shows who waits where.
@@ -9,11 +7,12 @@ import org.jshmem.atomics.Deadlock;
 public final class DeadlockException extends ShmemException {
     private static final long serialVersionUID = 1;
 
-    DeadlockException(String message) {
+    /**
+     * Makes the exception.
+     *
+     * @param message the cause and the cure
+     */
+    public DeadlockException(String message) {
         super(message);
-    }
-
-    static DeadlockException of(Deadlock proof) {
-        return new DeadlockException(String.valueOf(proof.getMessage()));
     }
 }

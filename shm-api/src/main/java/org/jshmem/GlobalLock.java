@@ -1,10 +1,15 @@
 package org.jshmem;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.jshmem.atomics.CallSite;
-import org.jshmem.atomics.Deadlock;
-import org.jshmem.atomics.Self;
-import org.jshmem.atomics.TicketLock;
+import org.jshmem.atomics.sync.CallSite;
+import org.jshmem.atomics.sync.Deadlock;
+import org.jshmem.atomics.sync.TicketLock;
+import org.jshmem.heap.ThisPe;
+import org.jshmem.internal.listener.Listeners;
+import org.jshmem.internal.memory.Allocation;
+import org.jshmem.internal.session.Allocations;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,11 +18,12 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ReferenceEquality") // Of threads.
 public final class GlobalLock {
-    final Allocation allocation;
-    final long place;
+    private final Allocations allocations;
+    private final Allocation allocation;
+    private final long displacement;
 
     /** How many locks of the allocation have not been freed. */
-    final AtomicInteger siblings;
+    private final AtomicInteger unfreed;
 
     private final TicketLock tickets;
     private boolean freed;
@@ -25,25 +31,38 @@ public final class GlobalLock {
     /** Written only by the holder, and compared only with the reader's own thread, so a stale value does no harm. */
     private @Nullable Thread holder;
 
-    GlobalLock(Allocation allocation, int index, AtomicInteger siblings) {
+    private GlobalLock(Allocations allocations, Allocation allocation, int index, AtomicInteger unfreed) {
+        this.allocations = allocations;
         this.allocation = allocation;
-        this.siblings = siblings;
-        place = allocation.block.displacement() + index * TicketLock.BYTES;
-        tickets = new TicketLock(place, index % Self.PES);
+        this.unfreed = unfreed;
+        displacement = allocation.displacement() + index * TicketLock.BYTES;
+        tickets = new TicketLock(allocation.epoch, displacement, index % ThisPe.PES);
+    }
+
+    /** Allocates locks that share one block of the heap. */
+    static List<GlobalLock> allocate(Allocations allocations, int count) {
+        Allocation allocation = allocations.locks(count);
+        AtomicInteger unfreed = new AtomicInteger(count);
+        List<GlobalLock> locks = new ArrayList<>(count);
+        for (int index = 0; allocation != null && index < count; index++) {
+            locks.add(new GlobalLock(allocations, allocation, index, unfreed));
+        }
+        return List.copyOf(locks);
     }
 
     /**
      * Waits for the lock, and takes it. C: {@code shmem_set_lock}.
      *
-     * @throws DeadlockException if this thread holds it already, or its holder has left the job
+     * @throws DeadlockException if this thread holds it already, its holder has left the job, or the lock is
+     *     unusable because a wait in the middle of its queue ended with an exception
      */
     public void lock() {
         checkLive("lock");
         if (holder == Thread.currentThread()) {
-            throw new DeadlockException("lock, at " + CallSite.find() + ", can never end: this thread of PE " + Self.PE
-                    + " holds the lock already, and a GlobalLock is not reentrant");
+            throw new DeadlockException("lock, at " + CallSite.find() + ", can never end: this thread of PE "
+                    + ThisPe.NUMBER + " holds the lock already, and a GlobalLock is not reentrant");
         }
-        boolean told = Hooks.before(Operation.LOCK, Hooks.NO_PE, 0);
+        boolean notified = Listeners.before(Operation.LOCK, Listeners.NO_PE, 0);
         try {
             tickets.lock();
             if (!allocation.isLive()) {
@@ -52,9 +71,9 @@ public final class GlobalLock {
             }
             holder = Thread.currentThread();
         } catch (Deadlock proof) {
-            throw DeadlockException.of(proof);
+            throw new DeadlockException(proof.report());
         } finally {
-            Hooks.after(told, Operation.LOCK, Hooks.NO_PE, 0);
+            Listeners.after(notified, Operation.LOCK, Listeners.NO_PE, 0);
         }
     }
 
@@ -62,16 +81,20 @@ public final class GlobalLock {
      * Takes the lock if nobody holds it or waits for it. C: {@code shmem_test_lock}, which returns 0 for success.
      *
      * @return whether this call took it
+     * @throws IllegalStateException if the lock is unusable: see {@link #lock}
      */
     public boolean tryLock() {
         checkLive("tryLock");
-        boolean told = Hooks.before(Operation.TRY_LOCK, Hooks.NO_PE, 0);
-        boolean taken = tickets.tryLock();
-        if (taken) {
-            holder = Thread.currentThread();
+        boolean notified = Listeners.before(Operation.TRY_LOCK, Listeners.NO_PE, 0);
+        try {
+            boolean taken = tickets.tryLock();
+            if (taken) {
+                holder = Thread.currentThread();
+            }
+            return taken;
+        } finally {
+            Listeners.after(notified, Operation.TRY_LOCK, Listeners.NO_PE, 0);
         }
-        Hooks.after(told, Operation.TRY_LOCK, Hooks.NO_PE, 0);
-        return taken;
     }
 
     /**
@@ -83,29 +106,36 @@ public final class GlobalLock {
         checkLive("unlock");
         if (holder != Thread.currentThread()) {
             throw new IllegalMonitorStateException("unlock: thread '"
-                    + Thread.currentThread().getName() + "' of PE " + Self.PE
+                    + Thread.currentThread().getName() + "' of PE " + ThisPe.NUMBER
                     + " does not hold the lock; only the thread that locked it can unlock it");
         }
-        boolean told = Hooks.before(Operation.UNLOCK, Hooks.NO_PE, 0);
+        boolean notified = Listeners.before(Operation.UNLOCK, Listeners.NO_PE, 0);
         holder = null;
         tickets.unlock();
-        Hooks.after(told, Operation.UNLOCK, Hooks.NO_PE, 0);
+        Listeners.after(notified, Operation.UNLOCK, Listeners.NO_PE, 0);
     }
 
     /** Frees the lock, which nobody may hold; a collective of the world. C: {@code shmem_free}. */
     public void free() {
-        allocation.session.allocations.free(this);
+        allocations.free(TicketLock.BYTES, displacement, this::checkFreeable, this::release);
     }
 
-    void checkFreeable() {
+    private void checkFreeable() {
         checkLive("free");
         if (holder != null) {
-            throw new IllegalStateException("free: PE " + Self.PE + " holds the lock; unlock it first");
+            throw new IllegalStateException("free: PE " + ThisPe.NUMBER + " holds the lock; unlock it first");
+        }
+        if (tickets.hasWaiters()) {
+            throw new IllegalStateException(
+                    "free: a thread of PE " + ThisPe.NUMBER + " waits for the lock; let it finish first");
         }
     }
 
-    void markFreed() {
+    private void release() {
         freed = true;
+        if (unfreed.decrementAndGet() == 0) {
+            allocations.release(allocation);
+        }
     }
 
     private void checkLive(String call) {

@@ -1,10 +1,10 @@
 package org.jshmem;
 
-import org.jshmem.atomics.Self;
+import org.jshmem.heap.ThisPe;
 import org.jshmem.heap.job.JobLayout;
 
 /**
- * A PE and a place in its heap, in one {@code long} that means the same on every PE. Get one from {@link
+ * A PE and an element of its heap, in one {@code long} that means the same on every PE. Get one from {@link
  * RemoteLongs#pointer}, pass it on like any number, and follow it with {@link LongArray#at}. This is Titanium's global
  * pointer; C has none.
  */
@@ -12,7 +12,7 @@ public final class GlobalPointer {
     /** The pointer to nothing, which is what a new array holds. */
     public static final long NULL = 0;
 
-    private static final int PLACE_BITS = 48;
+    private static final int DISPLACEMENT_BITS = 48;
 
     private GlobalPointer() {}
 
@@ -22,7 +22,7 @@ public final class GlobalPointer {
     }
 
     static int pe(String call, long pointer) {
-        long pe = (pointer >>> PLACE_BITS) - 1;
+        long pe = (pointer >>> DISPLACEMENT_BITS) - 1;
         if (pe < 0 || pe >= JobLayout.MAX_PES) {
             throw new IllegalArgumentException(call + ": pointer " + show(pointer)
                     + " names no PE; use one that pointer(index) gave, and test for GlobalPointer.NULL first");
@@ -31,11 +31,11 @@ public final class GlobalPointer {
     }
 
     static long of(int pe, long offset) {
-        return (pe + 1L) << PLACE_BITS | (offset - Self.offsetOf(pe, 0));
+        return (pe + 1L) << DISPLACEMENT_BITS | (offset - ThisPe.offsetOf(pe, 0));
     }
 
-    static long place(long pointer) {
-        return pointer & ((1L << PLACE_BITS) - 1);
+    static long displacement(long pointer) {
+        return pointer & ((1L << DISPLACEMENT_BITS) - 1);
     }
 
     static String show(long pointer) {

@@ -7,7 +7,12 @@ package org.jshmem;
 public final class OutOfSymmetricMemoryException extends ShmemException {
     private static final long serialVersionUID = 1;
 
-    OutOfSymmetricMemoryException(String message) {
+    /**
+     * Makes the exception.
+     *
+     * @param message the cause and the cure
+     */
+    public OutOfSymmetricMemoryException(String message) {
         super(message);
     }
 }

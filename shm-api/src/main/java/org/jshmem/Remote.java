@@ -1,77 +1,102 @@
 package org.jshmem;
 
-import static org.jshmem.atomics.Words.LONG;
-import static org.jshmem.heap.Memory.ALL;
-
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
-import org.jshmem.atomics.Bell;
+import org.jshmem.atomics.LongAccess;
+import org.jshmem.atomics.Words;
+import org.jshmem.atomics.sync.FutexWord;
 import org.jshmem.heap.Memory;
+import org.jshmem.internal.element.Element;
+import org.jshmem.internal.listener.Listeners;
+import org.jshmem.internal.memory.Blocks;
+import org.jshmem.internal.memory.Checks;
+import org.jshmem.internal.memory.Region;
 
-/** One PE's copy of an array: the transfers that are the same for every element type. */
-abstract sealed class Remote extends Span
-        permits RemoteBytes, RemoteShorts, RemoteInts, RemoteLongs, RemoteFloats, RemoteDoubles {
+/** One PE's copy of an array: its checks, and the transfers that are the same for every element type. */
+abstract sealed class Remote permits RemoteBytes, RemoteShorts, RemoteInts, RemoteLongs, RemoteFloats, RemoteDoubles {
+    /** Which way a transfer goes. */
+    enum Direction {
+        PUT,
+        GET
+    }
+
+    final Region region;
     final int pe;
 
-    /**
-     * The length while the allocation watches this copy, and otherwise 0. It spares a scalar operation the look at the
-     * allocation. A thread that sees 0 too early only takes the longer way.
-     */
-    long watchedLength;
+    /** The region's, kept here to spare a scalar operation a load. */
+    private final long first;
 
-    Remote(SymmetricArray<?> array, int pe, long from) {
-        super(array.allocation, array.element, array.offsetOn(pe) + (from << array.element.shift), array.length - from);
+    /**
+     * The length while the allocation promises to clear it, and otherwise 0. It spares a scalar operation the look at
+     * the allocation. A thread that sees 0 too early only takes the longer way.
+     */
+    private long watchedLength;
+
+    Remote(Region region, int pe) {
+        this.region = region;
         this.pe = pe;
+        first = region.first;
     }
 
     @Override
     public String toString() {
-        return element + "[" + length + "] on PE " + pe;
+        return region.element + "[" + region.length + "] on PE " + pe;
     }
 
-    /** As {@link #checkIndex}. */
+    /** Not for a slice's copy, which the allocation would keep until its own end. */
+    final void watch() {
+        watchedLength = region.length;
+        region.allocation.onDeath(
+                new Runnable() { // No lambda, which would be linked during a job's first put.
+                    @Override
+                    public void run() {
+                        watchedLength = 0;
+                    }
+                });
+    }
+
+    /** Checks an index, and returns its element's position. */
     final long checkElement(String call, long index) {
-        return Long.compareUnsigned(index, watchedLength) < 0 ? first + index : checkIndex(call, index);
-    }
-
-    final boolean isLive() {
-        return watchedLength != 0 || allocation.isLive();
+        return Long.compareUnsigned(index, watchedLength) < 0 ? first + index : region.checkIndex(call, index);
     }
 
     /** Copies to or from this PE's copy of a symmetric array. */
-    final void move(String call, Operation operation, boolean put, long index, Span buffer, long from, long count) {
+    final void move(
+            String call, Operation operation, Direction direction, long index, Region buffer, long from, long count) {
         long remote = checkTransfer(call, index, buffer, from, count);
-        long local = (buffer.first + from) << element.shift;
-        long bytes = count << element.shift;
-        boolean told = Hooks.before(operation, pe, bytes);
+        long local = (buffer.first + from) << region.element.shift;
+        long bytes = count << region.element.shift;
+        boolean put = direction == Direction.PUT;
+        boolean notified = Listeners.before(operation, pe, bytes);
         Memory.copy(put ? local : remote, put ? remote : local, bytes);
-        Hooks.after(told, operation, pe, bytes);
+        Listeners.after(notified, operation, pe, bytes);
     }
 
     /** Copies to or from a whole segment. */
-    final void move(String call, Operation operation, boolean put, long index, MemorySegment buffer) {
-        allocation.checkLive(call);
+    final void move(String call, Operation operation, Direction direction, long index, MemorySegment buffer) {
+        region.allocation.checkLive(call);
+        int shift = region.element.shift;
         long bytes = buffer.byteSize();
-        if (bytes >> element.shift << element.shift != bytes) {
+        if (bytes >> shift << shift != bytes) {
             throw new IllegalArgumentException(call + ": the segment has " + bytes
-                    + " bytes, which is not a multiple of " + (1 << element.shift) + ", the size of a " + element);
+                    + " bytes, which is not a multiple of " + (1 << shift) + ", the size of a " + region.element);
         }
-        long remote = checkRange(call, index, bytes >> element.shift) << element.shift;
+        long remote = region.checkRange(call, index, bytes >> shift) << shift;
         if (buffer.isNative()) {
-            Checks.disjoint(call, remote, bytes, buffer.address() - ALL.address(), bytes);
+            Checks.disjoint(call, remote, bytes, buffer.address() - Memory.ALL.address(), bytes);
         }
-        if (!put && buffer.isReadOnly()) {
+        if (direction == Direction.GET && buffer.isReadOnly()) {
             throw new IllegalArgumentException(call + ": the segment is read-only; pass one that can be written");
         }
-        boolean told = Hooks.before(operation, pe, bytes);
+        boolean notified = Listeners.before(operation, pe, bytes);
         try {
-            if (put) {
-                MemorySegment.copy(buffer, 0, ALL, remote, bytes);
+            if (direction == Direction.PUT) {
+                MemorySegment.copy(buffer, 0, Memory.ALL, remote, bytes);
             } else {
-                MemorySegment.copy(ALL, remote, buffer, 0, bytes);
+                MemorySegment.copy(Memory.ALL, remote, buffer, 0, bytes);
             }
         } finally {
-            Hooks.after(told, operation, pe, bytes);
+            Listeners.after(notified, operation, pe, bytes);
         }
     }
 
@@ -79,29 +104,30 @@ abstract sealed class Remote extends Span
     final void moveBlocks(
             String call,
             Operation operation,
-            boolean put,
+            Direction direction,
             long index,
             long stride,
-            Span buffer,
+            Region buffer,
             long from,
             long bufferStride,
             long blockLength,
             long blocks) {
         buffer.allocation.checkLive(call);
+        Element element = region.element;
         long remote = checkBlocks(call, index, stride, buffer.length, from, bufferStride, blockLength, blocks);
         long local = buffer.first + from;
         Blocks.checkDisjoint(call, element, remote, stride, local, bufferStride, blockLength, blocks);
         long bytes = (blockLength * blocks) << element.shift;
-        boolean told = Hooks.before(operation, pe, bytes);
-        if (put) {
+        boolean notified = Listeners.before(operation, pe, bytes);
+        if (direction == Direction.PUT) {
             Blocks.copy(element, local, bufferStride, remote, stride, blockLength, blocks);
         } else {
             Blocks.copy(element, remote, stride, local, bufferStride, blockLength, blocks);
         }
-        Hooks.after(told, operation, pe, bytes);
+        Listeners.after(notified, operation, pe, bytes);
     }
 
-    /** Checks both sides of a strided transfer, and returns the number of the first remote element. */
+    /** Checks both sides of a strided transfer, and returns the position of the first remote element. */
     final long checkBlocks(
             String call,
             long index,
@@ -111,26 +137,26 @@ abstract sealed class Remote extends Span
             long bufferStride,
             long blockLength,
             long blocks) {
-        allocation.checkLive(call);
-        Blocks.check(call, "the symmetric array", index, stride, blockLength, blocks, length);
+        region.allocation.checkLive(call);
+        Blocks.check(call, "the symmetric array", index, stride, blockLength, blocks, region.length);
         Blocks.check(call, "the buffer", from, bufferStride, blockLength, blocks, bufferLength);
         return first + index;
     }
 
     /** Checks a transfer with a symmetric buffer, and returns the remote offset. */
-    final long checkTransfer(String call, long index, Span buffer, long from, long count) {
-        long remote = checkRange(call, index, count) << element.shift;
+    final long checkTransfer(String call, long index, Region buffer, long from, long count) {
+        int shift = region.element.shift;
+        long remote = region.checkRange(call, index, count) << shift;
         buffer.allocation.checkLive(call);
         Checks.range(call, "the buffer", from, count, buffer.length);
-        long bytes = count << element.shift;
-        Checks.disjoint(call, remote, bytes, (buffer.first + from) << element.shift, bytes);
+        Checks.disjoint(call, remote, count << shift, (buffer.first + from) << shift, count << shift);
         return remote;
     }
 
     /** Checks a signal for data that goes to that range, and returns the signal's offset on this copy's PE. */
     final long checkSignal(String call, long offset, long bytes, LongArray signals, long index, SignalOp op) {
         Objects.requireNonNull(op, "op");
-        long signal = signals.numberOn(call, pe, index, 3) << 3;
+        long signal = signals.region.checkIndexOn(call, pe, index, LongAccess.SHIFT) << LongAccess.SHIFT;
         if (Checks.overlap(offset, bytes, signal, Long.BYTES)) {
             throw new IllegalArgumentException(
                     call + ": the data and signal " + index + " overlap; keep the signal outside the elements written");
@@ -138,13 +164,13 @@ abstract sealed class Remote extends Span
         return signal;
     }
 
-    /** Volatile: it releases the data to whoever sees the signal, and precedes the look at the bell. */
+    /** Volatile: it releases the data to whoever sees the signal, and precedes the read of the futex word. */
     final void signal(long signal, SignalOp op, long value) {
         if (op == SignalOp.SET) {
-            LONG.setVolatile(ALL, signal, value);
+            Words.setVolatile(signal, value);
         } else {
-            long _ = (long) LONG.getAndAdd(ALL, signal, value);
+            Words.getAndAdd(signal, value);
         }
-        Bell.ring(Bell.of(pe));
+        FutexWord.wake(FutexWord.of(pe));
     }
 }

@@ -5,7 +5,12 @@ public sealed class ShmemException extends RuntimeException
         permits CollectiveMismatchException, DeadlockException, OutOfSymmetricMemoryException {
     private static final long serialVersionUID = 1;
 
-    ShmemException(String message) {
+    /**
+     * Makes the exception.
+     *
+     * @param message the cause and the cure
+     */
+    public ShmemException(String message) {
         super(message);
     }
 }

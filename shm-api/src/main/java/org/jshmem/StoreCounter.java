@@ -1,11 +1,10 @@
 package org.jshmem;
 
-import static org.jshmem.atomics.Words.LONG;
-import static org.jshmem.heap.Memory.ALL;
-
-import org.jshmem.atomics.Bell;
-import org.jshmem.atomics.Self;
-import org.jshmem.atomics.Wait;
+import org.jshmem.internal.memory.Allocation;
+import org.jshmem.internal.session.Allocations;
+import org.jshmem.internal.team.TeamState;
+import org.jshmem.internal.waiting.ByteCounter;
+import org.jshmem.internal.waiting.StoreSync;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,20 +15,18 @@ import org.jspecify.annotations.Nullable;
  * So an exchange with several neighbours alternates two counters.
  */
 public final class StoreCounter {
-    private static final ThreadLocal<Arrival> ARRIVALS = ThreadLocal.withInitial(Arrival::new);
+    final ByteCounter bytes;
+    private final Allocations allocations;
+    private final StoreSync storeSync;
 
     /** Null for the built-in counter, which is not on the heap. */
-    final @Nullable Allocation allocation;
+    private final @Nullable Allocation allocation;
 
-    private final Session session;
-    private final long firstOffset;
-    private final long stride;
-
-    StoreCounter(Session session, @Nullable Allocation allocation, long firstOffset, long stride) {
-        this.session = session;
+    StoreCounter(TeamState world, Allocations allocations, @Nullable Allocation allocation) {
         this.allocation = allocation;
-        this.firstOffset = firstOffset;
-        this.stride = stride;
+        this.allocations = allocations;
+        bytes = allocation == null ? ByteCounter.builtIn(world.epoch) : ByteCounter.in(allocation);
+        storeSync = new StoreSync(world, bytes, allocation == null ? -1 : allocation.displacement());
     }
 
     /**
@@ -38,27 +35,13 @@ public final class StoreCounter {
      * @param bytes how many, from any senders
      */
     public void await(long bytes) {
-        checkLive("await");
-        if (bytes < 0) {
-            throw new IllegalArgumentException("await: cannot wait for " + bytes + " bytes; give 0 or more");
-        }
-        boolean told = Hooks.before(Operation.AWAIT, Hooks.NO_PE, bytes);
-        try {
-            while (!take(bytes)) {
-                Arrival arrival = ARRIVALS.get();
-                arrival.counter = this;
-                arrival.bytes = bytes;
-                arrival.run(session, Wait.FOREVER);
-            }
-        } finally {
-            Hooks.after(told, Operation.AWAIT, Hooks.NO_PE, bytes);
-        }
+        this.bytes.await(bytes);
     }
 
     /** {@return the bytes that this PE has received and not yet awaited} */
     public long received() {
-        checkLive("received");
-        return count();
+        bytes.checkLive("received");
+        return bytes.count();
     }
 
     /**
@@ -66,83 +49,15 @@ public final class StoreCounter {
      * {@code all_store_sync}.
      */
     public void allStoreSync() {
-        Crew world = session.world.crew;
-        world.enter(Call.ALL_STORE_SYNC, Hooks.NO_PE, 0);
-        try {
-            try {
-                checkLive("allStoreSync");
-            } catch (RuntimeException e) {
-                throw world.refuse(e);
-            }
-            world.setArgument(0, allocation == null ? -1 : allocation.block.displacement());
-            world.meet();
-            reset();
-            world.finish(); // Or the reset could wipe a fast PE's next store.
-        } finally {
-            world.leave();
-        }
+        storeSync.run();
     }
 
     /** Frees the counter, unless it is the built-in one; a collective of the world. C: {@code shmem_free}. */
     public void free() {
-        session.allocations.free(this);
-    }
-
-    void checkLive(String call) {
         if (allocation == null) {
-            session.checkOpen(call);
-        } else {
-            allocation.checkLive(call);
+            bytes.checkLive("free");
+            throw new IllegalStateException("free: the built-in counter cannot be freed, only an allocated one");
         }
-    }
-
-    /** Volatile: it releases the data to whoever sees the count, and precedes the look at the bell. */
-    void add(int pe, long bytes) {
-        long _ = (long) LONG.getAndAdd(ALL, offsetOn(pe), bytes);
-        Bell.ring(Bell.of(pe));
-    }
-
-    /** For use between two meetings, which order it. */
-    void reset() {
-        LONG.setOpaque(ALL, offsetOn(Self.PE), 0L);
-    }
-
-    /** Compares and swaps, since other threads may await too and the count must never go below 0. */
-    private boolean take(long bytes) {
-        for (long count = count(); count >= bytes; ) {
-            long found = (long) LONG.compareAndExchange(ALL, offsetOn(Self.PE), count, count - bytes);
-            if (found == count) {
-                return true;
-            }
-            count = found;
-        }
-        return false;
-    }
-
-    /** Acquires what {@link #add} released. */
-    private long count() {
-        return (long) LONG.getAcquire(ALL, offsetOn(Self.PE));
-    }
-
-    private long offsetOn(int pe) {
-        return firstOffset + pe * stride;
-    }
-
-    private static final class Arrival extends LocalWait {
-        @SuppressWarnings("NullAway.Init") // Set before each wait.
-        private StoreCounter counter;
-
-        private long bytes;
-
-        @Override
-        protected boolean isOver() {
-            counter.checkLive("await"); // Another thread may free the counter, or close the library.
-            return counter.count() >= bytes;
-        }
-
-        @Override
-        protected String describe() {
-            return "await, waiting for " + bytes + " stored bytes (" + counter.count() + " have come)";
-        }
+        allocations.free(allocation);
     }
 }

@@ -1,32 +1,47 @@
 package org.jshmem;
 
 import java.lang.foreign.MemorySegment;
-import org.jshmem.atomics.Self;
+import java.util.Objects;
 import org.jshmem.heap.Memory;
+import org.jshmem.heap.ThisPe;
+import org.jshmem.internal.element.Element;
+import org.jshmem.internal.memory.Allocation;
+import org.jshmem.internal.memory.Checks;
+import org.jshmem.internal.memory.Region;
+import org.jshmem.internal.session.Allocations;
 
 /**
- * An array of which every PE has a copy, at the same place in its heap: what C's {@code shmem_malloc} returns. The
+ * An array of which every PE has a copy, at the same offset in its heap: what C's {@code shmem_malloc} returns. The
  * object itself stands for this PE's copy, and {@code on(pe)} gives any PE's.
  *
  * @param <A> the array's own class
  */
-public abstract sealed class SymmetricArray<A extends SymmetricArray<A>> extends Span
+public abstract sealed class SymmetricArray<A extends SymmetricArray<A>>
         permits ByteArray, ShortArray, IntArray, LongArray, FloatArray, DoubleArray {
+    final Allocations allocations;
+    final Region region;
+
     /** False for a slice or a view. */
     final boolean whole;
 
-    /** Of element 0, in {@link Memory#FLAT}. */
-    private final long address;
+    /** These three repeat the region, in the form in which a loop over {@code get} and {@code set} needs it. */
+    private final Allocation allocation;
 
-    SymmetricArray(Allocation allocation, Element element, long offset, long length, boolean whole) {
-        super(allocation, element, offset, length);
+    private final long address;
+    private final int intLength;
+
+    SymmetricArray(Allocations allocations, Region region, boolean whole) {
+        this.allocations = allocations;
+        this.region = region;
         this.whole = whole;
-        this.address = Memory.flatAddress(offset);
+        allocation = region.allocation;
+        address = Memory.flatAddress(region.offset());
+        intLength = (int) Math.min(region.length, Integer.MAX_VALUE);
     }
 
     /** {@return the number of elements in each PE's copy} */
     public final long length() {
-        return length;
+        return region.length;
     }
 
     /**
@@ -48,22 +63,22 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A>> extends
      */
     public abstract A resize(long length);
 
-    /** Frees the array once every PE has called; a collective of the world. C: {@code shmem_free}. */
+    /**
+     * Frees the array once every PE has called; a collective of the world. Other threads must have finished with it: a
+     * loop over {@code get} and {@code set} that is already running may not notice. C: {@code shmem_free}.
+     */
     public final void free() {
-        allocation.session.allocations.free(this);
+        allocations.free(region, whole);
     }
 
-    /**
-     * {@return this PE's copy as a segment} That does not notice {@link #free}. C: the array's address.
-     */
+    /** {@return this PE's copy as a segment} That does not notice {@link #free}. C: the array's address. */
     public final MemorySegment segment() {
-        return checkedSegment();
+        return region.segment();
     }
 
     /** {@return the same memory as bytes} C: {@code shmem_putmem} and {@code shmem_getmem} take this view. */
     public final ByteArray asBytes() {
-        allocation.checkLive("asBytes");
-        return new ByteArray(allocation, offset(), bytes(), false);
+        return new ByteArray(allocations, region.as("asBytes", Element.BYTE), false);
     }
 
     /**
@@ -79,84 +94,52 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A>> extends
 
     final long indexOfPointer(String call, long pointer) {
         allocation.checkLive(call);
-        Checks.pe(call, GlobalPointer.pe(call, pointer), Self.PES);
-        long distance = GlobalPointer.place(pointer) - place();
-        if (distance < 0 || distance >= bytes() || distance >> element.shift << element.shift != distance) {
+        Checks.pe(call, GlobalPointer.pe(call, pointer), ThisPe.PES);
+        int shift = region.element.shift;
+        long distance = GlobalPointer.displacement(pointer) - region.displacement();
+        if (distance < 0 || distance >= region.bytes() || distance >> shift << shift != distance) {
             throw new IllegalArgumentException(call + ": pointer " + GlobalPointer.show(pointer) + " names byte "
-                    + distance + " of this array, which is not the start of one of its " + length + " " + element
-                    + " elements");
+                    + distance + " of this array, which is not the start of one of its " + region.length + " "
+                    + region.element + " elements");
         }
-        return distance >> element.shift;
+        return distance >> shift;
     }
 
     @Override
     public final String toString() {
-        return element + "[" + length + "] at heap offset " + place();
+        return region.element + "[" + region.length + "] at heap offset " + region.displacement();
     }
 
     /**
-     * Checks an index, and returns its element's address in {@link Memory#FLAT}. The masks change neither number. They
-     * prove to the JIT that the segment's own check must pass, so a loop is left with one check to lift, as on an array.
+     * Checks an index, and returns its element's address. The masks change neither number. They prove to the JIT that
+     * the check of {@link Memory#FLAT} must pass, so a loop is left with one check to lift, as on a Java array.
      */
     final long checkedAddress(String call, long index, int shift) {
-        long limit = length & allocation.liveMask & Memory.FLAT_MASK;
-        return (address & Memory.FLAT_MASK) + (checkBelow(call, index, limit) << shift);
-    }
-
-    /** Bytes from the start of the heap: the same on every PE. */
-    final long place() {
-        return offset() - Self.offsetOf(Self.PE, 0);
-    }
-
-    final long offsetOn(int pe) {
-        return offset() + (pe - Self.PE) * Self.HEAP_STRIDE;
-    }
-
-    /** Checks in the order that Open MPI does: the library, the PE, the array. */
-    final void checkTarget(String call, int pe) {
-        allocation.session.checkOpen(call);
-        Checks.pe(call, pe, Self.PES);
-        allocation.checkLive(call);
-    }
-
-    /** Checks a whole batch before any of it is carried out. */
-    final void checkBatch(String call, int[] pes, long[] indices, int values, int count) {
-        allocation.checkLive(call);
-        Checks.range(call, "pes", 0, count, pes.length);
-        Checks.range(call, "indices", 0, count, indices.length);
-        Checks.buffer(call, 0, count, values);
-        for (int i = 0; i < count; i++) {
-            Checks.pe(call, pes[i], Self.PES);
-            checkIndex(call, indices[i]);
+        long limit = region.length & allocation.liveMask() & Memory.FLAT_MASK;
+        try {
+            return (address & Memory.FLAT_MASK) + (Objects.checkIndex(index, limit) << shift);
+        } catch (IndexOutOfBoundsException e) {
+            throw region.refuse(call, index);
         }
     }
 
-    /** The number of a batch's element. Checked again, since another thread may be changing the caller's arrays. */
-    final long numberOn(String call, int pe, long index, int shift) {
-        Checks.pe(call, pe, Self.PES);
-        return checkIndex(call, index) + (pe - Self.PE) * (Self.HEAP_STRIDE >> shift);
+    /** As the {@code long} form. The JIT lifts the check of {@code i * width + j} only if it is one of {@code int}s. */
+    final long checkedAddress(String call, int index, int shift) {
+        int limit = intLength & (int) allocation.liveMask();
+        try {
+            return (address & Memory.FLAT_MASK) + ((long) Objects.checkIndex(index, limit) << shift);
+        } catch (IndexOutOfBoundsException e) {
+            return checkedAddress(call, (long) index, shift); // It throws, but for the largest int on a longer array.
+        }
     }
 
     /** The length, if a Java array can have it. */
     final int javaLength() {
         allocation.checkLive("toArray");
-        if (length > JavaArrayCollectives.LONGEST_ARRAY) {
-            throw new IllegalStateException("toArray: the length is " + length + ", but a Java array holds at most "
-                    + JavaArrayCollectives.LONGEST_ARRAY + " elements; copy slices");
+        if (region.length > Checks.LONGEST_JAVA_ARRAY) {
+            throw new IllegalStateException("toArray: the length is " + region.length + ", but a Java array holds at"
+                    + " most " + Checks.LONGEST_JAVA_ARRAY + " elements; copy slices");
         }
-        return (int) length;
-    }
-
-    /** Checks that these bytes make whole, aligned elements of another type, and returns how many. */
-    final long lengthAs(String call, Element other) {
-        allocation.checkLive(call);
-        long size = 1L << other.shift;
-        if (offset() % size != 0 || bytes() % size != 0) {
-            throw new IllegalArgumentException(call + ": these " + bytes() + " bytes start at byte "
-                    + (place() - allocation.block.displacement())
-                    + " of their allocation, but both numbers must be multiples"
-                    + " of " + size + " to be aligned for " + other);
-        }
-        return bytes() >> other.shift;
+        return intLength;
     }
 }

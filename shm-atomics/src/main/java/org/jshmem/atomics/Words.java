@@ -6,22 +6,62 @@ import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 
 /**
- * The handles through which single words of the mapping are accessed, with coordinates {@code (Memory.ALL, offset)}.
- * Both are constants, so an access compiles to one instruction.
+ * Accesses to the words with which PEs synchronise, named after {@link VarHandle}'s modes. The handles and the segment
+ * are constants, so each access compiles to one instruction.
  */
 public final class Words {
-    public static final VarHandle BYTE = ValueLayout.JAVA_BYTE.varHandle();
-    public static final VarHandle SHORT = ValueLayout.JAVA_SHORT.varHandle();
-    public static final VarHandle INT = ValueLayout.JAVA_INT.varHandle();
-    public static final VarHandle LONG = ValueLayout.JAVA_LONG.varHandle();
+    static final VarHandle BYTE = ValueLayout.JAVA_BYTE.varHandle();
+    static final VarHandle SHORT = ValueLayout.JAVA_SHORT.varHandle();
+    static final VarHandle INT = ValueLayout.JAVA_INT.varHandle();
+    static final VarHandle LONG = ValueLayout.JAVA_LONG.varHandle();
 
     private Words() {}
 
-    /** Loads an integer of 2, 4 or 8 bytes. It acquires, so the caller sees what was released with the value. */
+    public static long get(long offset) {
+        return (long) LONG.get(ALL, offset);
+    }
+
+    public static void set(long offset, long value) {
+        LONG.set(ALL, offset, value);
+    }
+
+    public static long getOpaque(long offset) {
+        return (long) LONG.getOpaque(ALL, offset);
+    }
+
+    public static void setOpaque(long offset, long value) {
+        LONG.setOpaque(ALL, offset, value);
+    }
+
+    public static long getAcquire(long offset) {
+        return (long) LONG.getAcquire(ALL, offset);
+    }
+
+    /** As {@link #getAcquire(long)}, for an integer of 2, 4 or 8 bytes. */
     public static long getAcquire(long offset, int bytes) {
         if (bytes == Long.BYTES) {
-            return (long) LONG.getAcquire(ALL, offset);
+            return getAcquire(offset);
         }
         return bytes == Integer.BYTES ? (int) INT.getAcquire(ALL, offset) : (short) SHORT.getAcquire(ALL, offset);
+    }
+
+    public static void setRelease(long offset, long value) {
+        LONG.setRelease(ALL, offset, value);
+    }
+
+    public static long getVolatile(long offset) {
+        return (long) LONG.getVolatile(ALL, offset);
+    }
+
+    public static void setVolatile(long offset, long value) {
+        LONG.setVolatile(ALL, offset, value);
+    }
+
+    public static long getAndAdd(long offset, long value) {
+        return (long) LONG.getAndAdd(ALL, offset, value);
+    }
+
+    public static long compareAndExchange(long offset, long expected, long value) {
+        return (long) LONG.compareAndExchange(ALL, offset, expected, value);
     }
 }

@@ -1,4 +1,4 @@
-/** Atomics, waiting, barriers and locks. Internal to JShmem: they act on offsets in the job's file. */
+/** Every load, store, atomic and fence on the job's file, by offset. Internal to JShmem. */
 @NullMarked
 package org.jshmem.atomics;
 

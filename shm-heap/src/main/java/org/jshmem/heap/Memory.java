@@ -1,11 +1,9 @@
 package org.jshmem.heap;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import java.lang.foreign.MemorySegment;
 import org.jshmem.heap.linux.Syscalls;
 
-/** This PE's mapping of the job's file, and copies within it. Touch this class only after {@link Attachment#get}. */
+/** This PE's mapping of the job's file, and copies within it. Use this class only after {@link Attachment#get}. */
 public final class Memory {
     /** A constant, so that the JIT folds its address, its size and its lifetime into each access. */
     public static final MemorySegment ALL = Attachment.get().pages().memory();
@@ -24,14 +22,6 @@ public final class Memory {
 
     public static long flatAddress(long offset) {
         return ALL.address() - FLAT.address() + offset;
-    }
-
-    public static long getLong(long offset) {
-        return ALL.get(JAVA_LONG, offset);
-    }
-
-    public static void setLong(long offset, long value) {
-        ALL.set(JAVA_LONG, offset, value);
     }
 
     public static void copy(long from, long to, long bytes) {

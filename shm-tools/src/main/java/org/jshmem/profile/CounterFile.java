@@ -8,13 +8,13 @@ import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel.MapMode;
-import org.jshmem.atomics.Self;
+import org.jshmem.heap.ThisPe;
 
 /** This PE's part of the profile's file. Each word has one writer at a time, and is read once the PE is gone. */
 final class CounterFile {
-    static final CounterLayout LAYOUT = new CounterLayout(Self.PES);
+    static final CounterLayout LAYOUT = new CounterLayout(ThisPe.PES);
 
-    private static final long START_IN_FILE = Self.PE * LAYOUT.peBytes();
+    private static final long START_IN_FILE = ThisPe.NUMBER * LAYOUT.peBytes();
     private static final RandomAccessFile FILE;
     static final MemorySegment MEMORY;
 

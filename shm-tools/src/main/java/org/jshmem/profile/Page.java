@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jshmem.Operation;
-import org.jshmem.atomics.WaitReport;
+import org.jshmem.atomics.sync.WaitReport;
 import org.jspecify.annotations.Nullable;
 
 /** The values for {@code profile.html.mustache}, which holds all the markup and escapes every value. */

@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jshmem.Operation;
 import org.jshmem.ShmemListener;
-import org.jshmem.atomics.CallSite;
+import org.jshmem.atomics.sync.CallSite;
 
 /** The listener in each PE. It counts every call, and times those that wait or move more than one word. */
 final class Profiler implements ShmemListener {

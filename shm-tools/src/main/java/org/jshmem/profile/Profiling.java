@@ -20,7 +20,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
-import org.jshmem.atomics.CallSite;
+import org.jshmem.atomics.sync.WaitStatus;
 import org.jshmem.heap.job.JobControl;
 import org.jshmem.heap.job.JobFile;
 import org.jshmem.heap.job.Version;
@@ -74,8 +74,7 @@ public final class Profiling {
             for (int pe = 0; pe < layout.pes(); pe++) {
                 try (Arena arena = Arena.ofConfined()) {
                     MemorySegment part = channel.map(MapMode.READ_ONLY, pe * layout.peBytes(), layout.peBytes(), arena);
-                    pes.add(reader.read(
-                            pe, part, end, CallSite.in(job.pe(pe).waits().read())));
+                    pes.add(reader.read(pe, part, end, WaitStatus.of(job.pe(pe)).callSite()));
                 }
             }
         }

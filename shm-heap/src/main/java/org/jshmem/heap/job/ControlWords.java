@@ -5,7 +5,7 @@ import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 
 /** The words of a control block. None is on a fast path, so every access is volatile: all PEs see one order. */
-final class ControlWords {
+public final class ControlWords {
     private static final VarHandle LONG = ValueLayout.JAVA_LONG.varHandle();
 
     private final MemorySegment block;
@@ -14,11 +14,11 @@ final class ControlWords {
         this.block = block;
     }
 
-    long get(long offset) {
+    public long get(long offset) {
         return (long) LONG.getVolatile(block, offset);
     }
 
-    void set(long offset, long value) {
+    public void set(long offset, long value) {
         LONG.setVolatile(block, offset, value);
     }
 
@@ -30,7 +30,7 @@ final class ControlWords {
         return block.asSlice(offset, end - offset);
     }
 
-    SharedText text(long offset, long end) {
+    public SharedText text(long offset, long end) {
         return new SharedText(block, offset, end - offset);
     }
 }

@@ -20,10 +20,9 @@ import org.jspecify.annotations.Nullable;
  *    256 +--------------+
  *        | ending       |  1 once the job is being ended
  *    264 | global exit  |  0, or bit 32 and the status
- *    272 | proofs       |  deadlocks proved so far
  *    512 +--------------+
- *        | texts        |  the name of the StrideLimit; the file's folder; the report of the last proved deadlock
- * 60 KiB +--------------+
+ *        | texts        |  the name of the StrideLimit; the file's folder
+ *  8 KiB +--------------+
  * </pre>
  */
 public final class JobControl {
@@ -41,10 +40,8 @@ public final class JobControl {
     private static final long IN_FOLDER_OFFSET = 176;
     private static final long ENDING_OFFSET = 256;
     private static final long GLOBAL_EXIT_OFFSET = 264;
-    private static final long PROOFS_OFFSET = 272;
     private static final long STRIDE_LIMIT_OFFSET = 512;
     private static final long FOLDER_OFFSET = 1024;
-    private static final long DEADLOCK_OFFSET = 8192;
 
     private final MemorySegment memory;
     private final ControlWords header;
@@ -92,7 +89,7 @@ public final class JobControl {
         header.text(STRIDE_LIMIT_OFFSET, FOLDER_OFFSET).write(space.limit().name());
         if (folder != null) {
             header.set(IN_FOLDER_OFFSET, 1);
-            header.text(FOLDER_OFFSET, DEADLOCK_OFFSET).write(folder.getPath());
+            header.text(FOLDER_OFFSET, JobLayout.HEADER_BYTES).write(folder.getPath());
         }
         header.set(MAGIC_OFFSET, MAGIC);
         return new JobControl(memory);
@@ -119,8 +116,8 @@ public final class JobControl {
     public Optional<File> folder() {
         return header.get(IN_FOLDER_OFFSET) == 0
                 ? Optional.empty()
-                : Optional.of(
-                        new File(header.text(FOLDER_OFFSET, DEADLOCK_OFFSET).read()));
+                : Optional.of(new File(
+                        header.text(FOLDER_OFFSET, JobLayout.HEADER_BYTES).read()));
     }
 
     public StrideLimit strideLimit() {
@@ -157,18 +154,5 @@ public final class JobControl {
     public OptionalInt globalExit() {
         long request = header.get(GLOBAL_EXIT_OFFSET);
         return request == 0 ? OptionalInt.empty() : OptionalInt.of((int) request);
-    }
-
-    public long proofs() {
-        return header.get(PROOFS_OFFSET);
-    }
-
-    /** Of the PEs that prove one deadlock, lets a single one write its report. */
-    public boolean claimProof(long proofsBefore) {
-        return header.compareAndSet(PROOFS_OFFSET, proofsBefore, proofsBefore + 1);
-    }
-
-    public SharedText deadlockReport() {
-        return header.text(DEADLOCK_OFFSET, JobLayout.HEADER_BYTES);
     }
 }

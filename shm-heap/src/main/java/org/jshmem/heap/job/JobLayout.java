@@ -6,12 +6,14 @@ package org.jshmem.heap.job;
  * <pre>
  *       0 +------------+
  *         | header     |  see JobControl
- *  60 KiB +------------+
- *         | bells      |  1,024 futex words, shared by all locks
+ *   8 KiB +------------+
+ *         | sync area  |  the job-wide words of shm-atomics, which lays it out
  *  64 KiB +------------+
  *         | PE blocks  |  64 KiB for each PE; see PeBlock
  *         +------------+  controlBytes(): everything before it is backed from the start
  *         | team slots |  slot 0 of every PE, then slot 1 of every PE, ...; backed when first used
+ *         +------------+
+ *         | staging    |  512 KiB for each PE, through which Java arrays pass; backed when first used
  *         +------------+  a multiple of 16 MiB
  *         | heaps      |  heapStride bytes for each PE; backed at allocation
  *         +------------+
@@ -29,14 +31,14 @@ public record JobLayout(int pes, long heapStride) {
     public static final int TEAM_SLOTS = 2048;
 
     /** An odd number of 128-byte units, so that the members' lines fall into different cache sets. */
-    public static final long TEAM_SLOT_BYTES = 67 * 128;
+    public static final long TEAM_SLOT_BYTES = 75 * 128;
 
-    public static final int BELLS = 1024;
-    public static final long BELLS_OFFSET = 60 * Sizes.KIB;
+    public static final long STAGING_BYTES = 512 * Sizes.KIB;
+    public static final long SYNC_AREA_OFFSET = 8 * Sizes.KIB;
 
-    static final long HEADER_BYTES = BELLS_OFFSET;
+    static final long HEADER_BYTES = SYNC_AREA_OFFSET;
     static final long PE_BLOCK_BYTES = 64 * Sizes.KIB;
-    private static final long PE_BLOCKS_OFFSET = BELLS_OFFSET + (long) BELLS * Integer.BYTES;
+    private static final long PE_BLOCKS_OFFSET = 64 * Sizes.KIB;
 
     public static long peBlockOffset(int pe) {
         return PE_BLOCKS_OFFSET + pe * PE_BLOCK_BYTES;
@@ -50,8 +52,12 @@ public record JobLayout(int pes, long heapStride) {
         return controlBytes() + ((long) slot * pes + pe) * TEAM_SLOT_BYTES;
     }
 
+    public long stagingOffset(int pe) {
+        return teamSlotOffset(0, TEAM_SLOTS) + pe * STAGING_BYTES;
+    }
+
     public long heapStart(int pe) {
-        return Sizes.alignUp(teamSlotOffset(0, TEAM_SLOTS), MAX_ALIGNMENT) + pe * heapStride;
+        return Sizes.alignUp(stagingOffset(pes), MAX_ALIGNMENT) + pe * heapStride;
     }
 
     public long fileBytes() {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * A PE that failed by itself, and not by the launcher's signal.
  *
  * @param cause what the PE said of it; null if there is only the status
- * @param blames the PE whose leaving ended its last wait, as {@code PeBlock.blames} gives it
+ * @param blames the PE whose leaving ended its last wait, as {@code WaitStatus.blames} gives it
  */
 record Failure(int pe, int status, @Nullable Cause cause, int blames) {
     /** Whether both threw the same collective exception, whose message tells the whole story once. */

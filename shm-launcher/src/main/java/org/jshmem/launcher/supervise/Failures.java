@@ -5,9 +5,9 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jshmem.atomics.WaitReport;
+import org.jshmem.atomics.sync.WaitReport;
+import org.jshmem.atomics.sync.WaitStatus;
 import org.jshmem.heap.job.FailureRecord;
-import org.jshmem.heap.job.PeBlock;
 import org.jshmem.launcher.exit.ExitStatus;
 
 /** The failures of a job, in the order seen: which came first, and a report in which the rest do not bury it. */
@@ -73,8 +73,8 @@ final class Failures {
     }
 
     private boolean followsAnother(Failure failure) {
-        if (failure.blames() == PeBlock.ANYBODY) {
-            return all.stream().anyMatch(other -> other.blames() == PeBlock.NOBODY);
+        if (failure.blames() == WaitStatus.ANYBODY) {
+            return all.stream().anyMatch(other -> other.blames() == WaitStatus.NOBODY);
         }
         return failure.blames() >= 0 && failure.blames() != failure.pe() && failed.get(failure.blames());
     }

@@ -6,7 +6,8 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
-import org.jshmem.atomics.WaitReport;
+import org.jshmem.atomics.sync.WaitReport;
+import org.jshmem.atomics.sync.WaitStatus;
 import org.jshmem.heap.job.HeapException;
 import org.jshmem.heap.job.JobControl;
 import org.jshmem.heap.job.JobFile;
@@ -42,7 +43,7 @@ public final class JobStatus {
         for (int pe = 0; pe < pes; pe++) {
             PeBlock block = job.pe(pe);
             text.append("PE " + pe + ": heap " + Sizes.show(block.heapUsed()) + "; ");
-            long since = block.waitingSince();
+            long since = WaitStatus.of(block).waitingSince();
             if (since != 0 && !block.hasExited()) {
                 text.append(String.format(Locale.ROOT, "for %.1f s ", (System.currentTimeMillis() - since) / 1e3));
             }

@@ -2,6 +2,7 @@ package org.jshmem.launcher.supervise;
 
 import java.time.Duration;
 import java.util.List;
+import org.jshmem.atomics.sync.WaitStatus;
 
 /** Notices when every PE has had a thread waiting for ten seconds, and none has been computing. */
 final class StallWatch {
@@ -46,7 +47,7 @@ final class StallWatch {
         long latest = 0;
         for (PeProcess pe : pes) {
             if (!pe.isGone() && !pe.block.isClosed()) {
-                long since = pe.block.waitingSince();
+                long since = WaitStatus.of(pe.block).waitingSince();
                 if (since == 0) {
                     return 0;
                 }

@@ -8,7 +8,8 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
-import org.jshmem.atomics.WaitReport;
+import org.jshmem.atomics.sync.WaitReport;
+import org.jshmem.atomics.sync.WaitStatus;
 import org.jshmem.heap.job.FailureRecord;
 import org.jshmem.heap.job.JobControl;
 import org.jshmem.launcher.exit.ExitStatus;
@@ -151,12 +152,17 @@ public final class Supervisor {
         }
         FailureRecord.Cause cause = pe.block.failure().read().orElse(null);
         if (cause != null) {
-            failures.add(new Failure(pe.number, ExitStatus.FAILURE, cause, pe.block.blames()));
+            failures.add(new Failure(
+                    pe.number,
+                    ExitStatus.FAILURE,
+                    cause,
+                    WaitStatus.of(pe.block).blames()));
         } else if (status != 0) {
             if (!pe.wasSignalled()
                     && !cancelled.getAsBoolean()
                     && control.globalExit().orElse(0) == 0) {
-                failures.add(new Failure(pe.number, status, null, pe.block.blames()));
+                failures.add(new Failure(
+                        pe.number, status, null, WaitStatus.of(pe.block).blames()));
             }
         } else if (exited) {
             pe.block.markExited();

@@ -1,0 +1,236 @@
+package org.jshmem.internal.team;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jshmem.CollectiveMismatchException;
+import org.jshmem.DeadlockException;
+import org.jshmem.Operation;
+import org.jshmem.atomics.sync.Deadlock;
+import org.jshmem.atomics.sync.Epoch;
+import org.jshmem.atomics.sync.Rendezvous;
+import org.jshmem.atomics.sync.TeamSlot;
+import org.jshmem.heap.Memory;
+import org.jshmem.heap.job.SharedText;
+import org.jshmem.internal.listener.Listeners;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One member's side of the collective that its team is in, and the steps that it can take.
+ *
+ * <pre>
+ * round.setArgument(...);   // and perhaps a payload, at round.outbox()
+ * round.agree(...);         // all have entered, with the same call
+ * read the members' payloads, or their arrays
+ * round.sync();             // only if their arrays were touched
+ * </pre>
+ */
+public final class CollectiveRound {
+    /** Up to this size data travels with the arrival, which saves the second rendezvous. */
+    public static final int SMALL_BYTES = TeamSlot.RESULT_BYTES;
+
+    /** What has ended the present call early, if anything. */
+    @Nullable
+    Throwable failure;
+
+    private final Epoch epoch;
+    private final Rendezvous rendezvous;
+    private final int[] pes;
+    private final boolean isWorld;
+
+    /** 1 while a thread is in a call. Taking it acquires this object's state from the thread that released it. */
+    private final AtomicInteger busy = new AtomicInteger();
+
+    /** An exception that all members throw at the same step, and that so leaves them in step. */
+    private @Nullable Throwable sharedFailure;
+
+    private @Nullable Throwable brokenBy;
+    private CollectiveKind kind = CollectiveKind.SYNC;
+    private boolean notified;
+    private int notifiedPe;
+    private long notifiedBytes;
+
+    CollectiveRound(Epoch epoch, Rendezvous rendezvous, int[] pes, boolean isWorld) {
+        this.epoch = epoch;
+        this.rendezvous = rendezvous;
+        this.pes = pes;
+        this.isWorld = isWorld;
+    }
+
+    public CollectiveKind kind() {
+        return kind;
+    }
+
+    /** Sets an argument on which all must agree. */
+    public void setArgument(int index, long value) {
+        rendezvous.setArgument(index, value);
+    }
+
+    /** The offset of the payload that this member brings to the next rendezvous. */
+    public long outbox() {
+        return rendezvous.outbox();
+    }
+
+    /** The offset of the payload that a member brought to the last rendezvous. It lasts until this member's next. */
+    public long inbox(int member) {
+        return rendezvous.inbox(member);
+    }
+
+    /** Brings one word to the next rendezvous, in place of a payload. */
+    public void setValue(long value) {
+        rendezvous.setValue(value);
+    }
+
+    public long value(int member) {
+        return rendezvous.value(member);
+    }
+
+    /** Whether one member can combine the payloads for all, and leave {@link #SMALL_BYTES} at {@link #result}. */
+    public boolean hasCombiner() {
+        return rendezvous.hasCombiner();
+    }
+
+    public long result() {
+        return rendezvous.result();
+    }
+
+    /** 0 or 1, changing with each rendezvous. For buffers that alternate as the payloads do. */
+    public int parity() {
+        return rendezvous.round() & 1;
+    }
+
+    /** Meets for a call that has no type. */
+    public void agree() {
+        agree(Fingerprint.of(kind), null);
+    }
+
+    /** Waits for all members, and throws on each of them unless all came with this fingerprint and these arguments. */
+    public void agree(int fingerprint) {
+        agree(fingerprint, null);
+    }
+
+    /** As {@link #agree(int)}, with what the last member to arrive runs if the team {@link #hasCombiner}. */
+    public void agree(int fingerprint, @Nullable Runnable combiner) {
+        if (!meet(fingerprint, kind.arguments, combiner)) {
+            throw disagreement(null);
+        }
+    }
+
+    /** Meets again within a call. Throws if a member has come by {@link #refuseToContinue}. */
+    public void sync() {
+        if (!meet(Fingerprint.of(CollectiveKind.CONTINUE), 0, null)) {
+            throw disagreement(null);
+        }
+    }
+
+    /** Takes the place of {@link #agree} on a member that cannot go on, and returns what it should throw. */
+    public RuntimeException refuse(RuntimeException cause) {
+        return refuse(Fingerprint.of(kind), cause);
+    }
+
+    public RuntimeException refuse(int fingerprint, RuntimeException cause) {
+        new SharedText(Memory.ALL, outbox(), TeamSlot.PAYLOAD_BYTES).write(String.valueOf(cause.getMessage()));
+        meet(Fingerprint.refusing(fingerprint, Refusal.of(cause)), 0, null);
+        return disagreement(cause);
+    }
+
+    /** Likewise takes the place of {@link #sync}. */
+    public RuntimeException refuseToContinue(RuntimeException cause) {
+        return refuse(Fingerprint.of(CollectiveKind.CONTINUE), cause);
+    }
+
+    /** Marks an exception as one that every member throws at this step, so that the team stays usable. */
+    public <E extends Throwable> E together(E exception) {
+        sharedFailure = exception;
+        return exception;
+    }
+
+    /** Shows this member's call, with the arguments that it has set. */
+    public String describe(int fingerprint) {
+        return Fingerprint.describe(fingerprint, kind.label(isWorld), rendezvous::ownArgument);
+    }
+
+    boolean isIdle() {
+        return busy.get() == 0;
+    }
+
+    void enter(CollectiveKind kind, int pe, long bytes) {
+        // First, so that a listener can run collectives on this team.
+        boolean notified = Listeners.before(kind.operation, pe, bytes);
+        boolean entered = busy.compareAndSet(0, 1);
+        // The epoch is checked after that volatile access: the next init waits only for the threads that it sees here.
+        if (!entered || brokenBy != null || !epoch.isOpen()) {
+            if (entered) {
+                busy.set(0);
+            }
+            Listeners.after(notified, kind.operation, pe, bytes);
+            throw unusable(kind.label(isWorld));
+        }
+        if (this.kind != kind) {
+            this.kind = kind; // Storing a reference costs a collector's barrier, and most calls repeat the last.
+        }
+        this.notified = notified;
+        notifiedPe = pe;
+        notifiedBytes = bytes;
+    }
+
+    void leave() {
+        boolean notified = this.notified;
+        Operation operation = kind.operation;
+        int pe = notifiedPe;
+        long bytes = notifiedBytes;
+        try {
+            if (failure != null) {
+                settle(failure);
+            }
+        } finally {
+            busy.lazySet(0); // A release, which pairs with enter.
+            Listeners.after(notified, operation, pe, bytes);
+        }
+    }
+
+    /** Whether all members throw this at the same step. After anything else, the others may be at any step. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean leavesInStep(Throwable thrown) {
+        return thrown == sharedFailure;
+    }
+
+    private void settle(Throwable thrown) {
+        failure = null;
+        if (!leavesInStep(thrown)) {
+            brokenBy = thrown;
+            rendezvous.abandon(Fingerprint.of(CollectiveKind.ABANDONED));
+        }
+    }
+
+    private boolean meet(int fingerprint, int arguments, @Nullable Runnable combiner) {
+        try {
+            return rendezvous.meet(epoch, fingerprint, arguments, kind.label(isWorld), combiner);
+        } catch (Deadlock proof) {
+            throw new DeadlockException(proof.report());
+        }
+    }
+
+    private RuntimeException disagreement(@Nullable RuntimeException own) {
+        RuntimeException verdict = new Disagreement(rendezvous, pes, isWorld).explain(own);
+        if (verdict instanceof CollectiveMismatchException) {
+            brokenBy = verdict;
+        }
+        return together(verdict);
+    }
+
+    private IllegalStateException unusable(String call) {
+        Throwable cause = brokenBy;
+        if (!epoch.isOpen()) {
+            return Epoch.closed(call);
+        }
+        if (cause == null) {
+            return new IllegalStateException(call + ": another thread of this PE is in a collective on this team; let"
+                    + " one thread call, or give each thread a team of its own");
+        }
+        String what = cause instanceof DeadlockException
+                ? "a deadlock"
+                : cause instanceof CollectiveMismatchException
+                        ? "a collective mismatch"
+                        : "a collective that ended with " + cause.getClass().getName();
+        return new IllegalStateException(call + ": this team is unusable after " + what, cause);
+    }
+}

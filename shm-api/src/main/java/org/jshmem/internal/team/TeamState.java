@@ -1,0 +1,80 @@
+package org.jshmem.internal.team;
+
+import java.util.Arrays;
+import org.jshmem.atomics.sync.Epoch;
+import org.jshmem.atomics.sync.Rendezvous;
+import org.jshmem.heap.ThisPe;
+import org.jshmem.internal.listener.Listeners;
+import org.jshmem.internal.memory.Checks;
+import org.jspecify.annotations.Nullable;
+
+/** A team as one member sees it: who is in it, and whether it may still be used. */
+public final class TeamState {
+    public final Epoch epoch;
+
+    /** The members' world numbers. Nobody changes this array. */
+    public final int[] pes;
+
+    public final int me;
+    public final int size;
+
+    /** The offsets of the members' slots. */
+    final long[] slots;
+
+    /** The number of this member's slot. */
+    final int slot;
+
+    final CollectiveRound round;
+
+    private boolean destroyed;
+    private int @Nullable [] members;
+
+    TeamState(Epoch epoch, int[] pes, long[] slots, int me, int slot, long[] localities) {
+        this.epoch = epoch;
+        this.pes = pes;
+        this.slots = slots;
+        this.me = me;
+        this.slot = slot;
+        size = pes.length;
+        round = new CollectiveRound(epoch, Rendezvous.of(pes, slots, me, localities), pes, slot == TeamSlots.WORLD);
+    }
+
+    public void checkLive(String call) {
+        epoch.checkOpen(call);
+        if (destroyed) {
+            throw new IllegalStateException(call + ": this team has been destroyed");
+        }
+    }
+
+    public int worldPe(String call, int member) {
+        checkLive(call);
+        Checks.pe(call, member, size);
+        return pes[member];
+    }
+
+    /** For listeners, which hear of a call before its root is checked. */
+    public int worldPeOrNone(int member) {
+        return member >= 0 && member < size ? pes[member] : Listeners.NO_PE;
+    }
+
+    /** The team's number for a world number, or -1. */
+    public synchronized int memberOf(int worldPe) {
+        if (members == null) {
+            members = new int[ThisPe.PES];
+            Arrays.fill(members, -1);
+            for (int member = 0; member < size; member++) {
+                members[pes[member]] = member;
+            }
+        }
+        return members[worldPe];
+    }
+
+    /** Where a member's share of some bytes starts. Shares are whole cache lines, so no two members write to one. */
+    public long shareStart(int member, long bytes) {
+        return member == size ? bytes : ((bytes >>> 6) * member / size) << 6;
+    }
+
+    void markDestroyed() {
+        destroyed = true;
+    }
+}

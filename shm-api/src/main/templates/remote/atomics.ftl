@@ -1,0 +1,179 @@
+<#-- The atomics of Remote.java.ftl. -->
+
+    /**
+     * Reads an element atomically, as a coarray's {@code atomic_ref} does.
+     * C: {@code shmem_atomic_fetch}.
+     *
+     * @return the element's value before the call
+     */
+    public ${t} atomicFetch(long index) {
+        long offset = checkElement("atomicFetch", index) << SHIFT;
+        boolean notified = Listeners.before(Operation.ATOMIC_FETCH, pe, BYTES);
+        ${t} old = ${Access}.fetch(offset);
+        Listeners.after(notified, Operation.ATOMIC_FETCH, pe, BYTES);
+        return old;
+    }
+
+    /** As {@link #atomicFetch}, with the result in {@code fetch[fetchIndex]}. C: {@code shmem_atomic_fetch_nbi}. */
+    public void atomicFetchNbi(long index, ${t}[] fetch, int fetchIndex) {
+        checkFetch("atomicFetchNbi", index, fetch, fetchIndex);
+        fetch[fetchIndex] = atomicFetch(index);
+    }
+
+    /**
+     * Sets an element atomically, as a coarray's {@code atomic_define} does.
+     * C: {@code shmem_atomic_set}.
+     */
+    public void atomicSet(long index, ${t} value) {
+        long offset = checkElement("atomicSet", index) << SHIFT;
+        boolean notified = Listeners.before(Operation.ATOMIC_SET, pe, BYTES);
+        ${Access}.set(offset, value);
+        Listeners.after(notified, Operation.ATOMIC_SET, pe, BYTES);
+    }
+
+    /**
+     * Sets an element atomically.
+     * C: {@code shmem_atomic_swap}.
+     *
+     * @return the element's value before the call
+     */
+    public ${t} atomicSwap(long index, ${t} value) {
+        long offset = checkElement("atomicSwap", index) << SHIFT;
+        boolean notified = Listeners.before(Operation.ATOMIC_SWAP, pe, BYTES);
+        ${t} old = ${Access}.swap(offset, value);
+        Listeners.after(notified, Operation.ATOMIC_SWAP, pe, BYTES);
+        return old;
+    }
+
+    /** As {@link #atomicSwap}, with the result in {@code fetch[fetchIndex]}. C: {@code shmem_atomic_swap_nbi}. */
+    public void atomicSwapNbi(long index, ${t} value, ${t}[] fetch, int fetchIndex) {
+        checkFetch("atomicSwapNbi", index, fetch, fetchIndex);
+        fetch[fetchIndex] = atomicSwap(index, value);
+    }
+
+    /**
+     * Sets an element atomically, if it has the expected bits.
+     * C: {@code shmem_atomic_compare_swap}.
+     *
+     * @return the element's value before the call
+     */
+    public ${t} atomicCompareSwap(long index, ${t} expected, ${t} value) {
+        long offset = checkElement("atomicCompareSwap", index) << SHIFT;
+        boolean notified = Listeners.before(Operation.ATOMIC_COMPARE_SWAP, pe, BYTES);
+        ${t} old = ${Access}.compareSwap(offset, expected, value);
+        Listeners.after(notified, Operation.ATOMIC_COMPARE_SWAP, pe, BYTES);
+        return old;
+    }
+
+    /**
+     * As {@link #atomicCompareSwap}, with the result in {@code fetch[fetchIndex]}.
+     * C: {@code shmem_atomic_compare_swap_nbi}.
+     */
+    public void atomicCompareSwapNbi(long index, ${t} expected, ${t} value, ${t}[] fetch, int fetchIndex) {
+        checkFetch("atomicCompareSwapNbi", index, fetch, fetchIndex);
+        fetch[fetchIndex] = atomicCompareSwap(index, expected, value);
+    }
+<#if type.integral>
+
+    /**
+     * Adds 1 to an element atomically.
+     * C: {@code shmem_atomic_fetch_inc}.
+     *
+     * @return the element's value before the call
+     */
+    public ${t} atomicFetchInc(long index) {
+        long offset = checkElement("atomicFetchInc", index) << SHIFT;
+        boolean notified = Listeners.before(Operation.ATOMIC_FETCH_INC, pe, BYTES);
+        ${t} old = ${Access}.fetchAdd(offset, 1);
+        Listeners.after(notified, Operation.ATOMIC_FETCH_INC, pe, BYTES);
+        return old;
+    }
+
+    /** As {@link #atomicFetchInc}, with the result in {@code fetch[fetchIndex]}. C: {@code shmem_atomic_fetch_inc_nbi}. */
+    public void atomicFetchIncNbi(long index, ${t}[] fetch, int fetchIndex) {
+        checkFetch("atomicFetchIncNbi", index, fetch, fetchIndex);
+        fetch[fetchIndex] = atomicFetchInc(index);
+    }
+
+    /**
+     * Adds 1 to an element atomically.
+     * C: {@code shmem_atomic_inc}.
+     */
+    public void atomicInc(long index) {
+        long offset = checkElement("atomicInc", index) << SHIFT;
+        boolean notified = Listeners.before(Operation.ATOMIC_INC, pe, BYTES);
+        ${Access}.fetchAdd(offset, 1);
+        Listeners.after(notified, Operation.ATOMIC_INC, pe, BYTES);
+    }
+</#if>
+<#assign updates = {
+  "Add": "Adds to an element atomically.",
+  "Min": "Lowers an element to a value atomically, as {@link Math#min} does.",
+  "Max": "Raises an element to a value atomically, as {@link Math#max} does."}>
+<#if type.integral>
+<#assign updates += {
+  "And": "Ands bits into an element atomically.",
+  "Or": "Ors bits into an element atomically.",
+  "Xor": "Xors bits into an element atomically."}>
+</#if>
+<#function inC routine>
+  <#return routine?matches(".*(min|max).*")?then("C has no such atomic", "C: {@code shmem_atomic_${routine}}")>
+</#function>
+<#list updates as Name, does>
+<#assign name = Name?lower_case, NAME = Name?upper_case>
+
+    /**
+     * ${does}
+     * ${inC("fetch_${name}")}.
+     *
+     * @return the element's value before the call
+     */
+    public ${t} atomicFetch${Name}(long index, ${t} value) {
+        long offset = checkElement("atomicFetch${Name}", index) << SHIFT;
+        boolean notified = Listeners.before(Operation.ATOMIC_FETCH_${NAME}, pe, BYTES);
+        ${t} old = ${Access}.fetch${Name}(offset, value);
+        Listeners.after(notified, Operation.ATOMIC_FETCH_${NAME}, pe, BYTES);
+        return old;
+    }
+
+    /** As {@link #atomicFetch${Name}}, with the result in {@code fetch[fetchIndex]}. ${inC("fetch_${name}_nbi")}. */
+    public void atomicFetch${Name}Nbi(long index, ${t} value, ${t}[] fetch, int fetchIndex) {
+        checkFetch("atomicFetch${Name}Nbi", index, fetch, fetchIndex);
+        fetch[fetchIndex] = atomicFetch${Name}(index, value);
+    }
+
+    /**
+     * ${does}
+     * ${inC(name)}.
+     */
+    public void atomic${Name}(long index, ${t} value) {
+        long offset = checkElement("atomic${Name}", index) << SHIFT;
+        boolean notified = Listeners.before(Operation.ATOMIC_${NAME}, pe, BYTES);
+        ${Access}.fetch${Name}(offset, value);
+        Listeners.after(notified, Operation.ATOMIC_${NAME}, pe, BYTES);
+    }
+</#list>
+
+    /**
+     * Combines values into a range, atomically for each element. The operator is one of {@code SUM}, {@code MIN} and
+     * {@code MAX}.
+<#if type.integral>
+     * It can also be {@code AND}, {@code OR} or {@code XOR}.
+</#if>
+     * C: a loop of {@code shmem_atomic_add} or a relative.
+     */
+    public void atomicUpdate(Op op, long index, ${t}[] values, int from, int count) {
+        long offset = checkTransfer("atomicUpdate", index, values, from, count);
+        region.element.checkAtomic("atomicUpdate", op);
+        boolean notified = Listeners.before(Operation.ATOMIC_UPDATE, pe, count * BYTES);
+        for (int i = 0; i < count; i++) {
+            ${type.T}Arithmetic.update(op, offset + i * BYTES, values[from + i]);
+        }
+        Listeners.after(notified, Operation.ATOMIC_UPDATE, pe, count * BYTES);
+    }
+
+    /** Checks both sides of a fetch into a Java array, before the atomic changes anything. */
+    private void checkFetch(String call, long index, ${t}[] fetch, int fetchIndex) {
+        checkElement(call, index);
+        Checks.range(call, "fetch", fetchIndex, 1, fetch.length);
+    }

@@ -1,0 +1,180 @@
+package org.jshmem.atomics.sync;
+
+import static org.jshmem.heap.ThisPe.JOB;
+
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import org.jshmem.heap.ThisPe;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * This PE's waits that have lasted long. Their threads publish what they wait for, and look for a deadlock themselves,
+ * so there is no watchdog and a job that never waits long pays nothing.
+ *
+ * <p>Reporting allocates and needs stack. If the JVM has neither, the report is skipped and tried again later: it must
+ * never be what fails a wait.
+ */
+final class LongWaits {
+    private static final long SURVEY_NANOS = 40_000_000;
+    private static final int LISTED_WAITS = 16;
+
+    private static final WaitStatus STATUS = WaitStatus.of(JOB.pe(ThisPe.NUMBER));
+    private static final Map<Thread, LongWait> WAITS = new LinkedHashMap<>();
+    private static final DeadlockProof PROOF = new DeadlockProof();
+    private static long lastSurvey = System.nanoTime() - SURVEY_NANOS;
+
+    private LongWaits() {}
+
+    /** Initialises this class while there is memory: a class that fails to initialise stays unusable. */
+    static void load() {}
+
+    /** Registers the calling thread's wait. Returns null if that cannot be done now. */
+    static @Nullable LongWait enter(Wait condition, Epoch epoch, long waitedNanos, boolean untimed) {
+        try {
+            LongWait wait = new LongWait(condition, epoch, waitedNanos, untimed);
+            synchronized (LongWaits.class) {
+                WAITS.put(wait.thread, wait);
+            }
+            return wait;
+        } catch (VirtualMachineError | LinkageError e) {
+            forget(); // A map that fails to grow has stored the entry already.
+            return null;
+        }
+    }
+
+    /** Takes the PE out of any proof that is under way, before the thread can act on what it has waited for. */
+    static synchronized void leave() {
+        forget();
+        try {
+            takeVerdict();
+        } catch (VirtualMachineError | LinkageError e) {
+            // The other waiters are left to prove it again.
+        }
+        STATUS.setStuck(false);
+        try {
+            publish();
+        } catch (VirtualMachineError | LinkageError e) {
+            STATUS.clearWaitingSince();
+        }
+    }
+
+    static synchronized boolean areSeveral() {
+        return WAITS.size() > 1;
+    }
+
+    /** Wakes the threads that are parked with no time limit, so that they see a close or a verdict. */
+    static synchronized void wakeAll() {
+        for (Thread thread : WAITS.keySet()) {
+            LockSupport.unpark(thread);
+        }
+    }
+
+    /** Tests a wait's condition, and looks at the other PEs. Returns whether the wait is over or can never be. */
+    static synchronized boolean inspect(LongWait wait) {
+        try {
+            if (!wait.over && wait.verdict == null) {
+                findOutcome(wait);
+            }
+        } catch (VirtualMachineError | LinkageError e) {
+            // The next inspection tries again.
+        }
+        // When the job is ending the launcher has the cause, and a second report would only hide it.
+        return wait.over || (wait.verdict != null && !JOB.isEnding());
+    }
+
+    /** Throws if {@link #inspect} has found that the wait can never end. */
+    static synchronized void throwVerdict(LongWait wait) {
+        if (!wait.over && wait.verdict != null) {
+            STATUS.blame(wait.blames);
+            throw new Deadlock(wait.verdict);
+        }
+    }
+
+    private static synchronized void forget() {
+        WAITS.remove(Thread.currentThread());
+    }
+
+    private static void findOutcome(LongWait wait) {
+        int gone = wait.condition.neededButGone(wait.epoch);
+        // After seeing who has left: that PE may have done its part just before.
+        wait.over = wait.condition.isOver();
+        if (wait.over) {
+            return;
+        }
+        if (wait.listed || gone != WaitStatus.NOBODY) {
+            wait.text = wait.condition.describe() + ", at " + wait.callSite;
+            wait.listed = false;
+        }
+        wait.polledAt = STATUS.pollCount();
+        long now = System.nanoTime();
+        if (now - lastSurvey >= SURVEY_NANOS) {
+            lastSurvey = now;
+            survey(wait.epoch);
+        }
+        takeVerdict();
+        if (wait.verdict == null && gone != WaitStatus.NOBODY) {
+            publish();
+            wait.verdict =
+                    wait.text + ", can never end: " + wait.condition.explainGone(gone) + "\n" + WaitReport.of(JOB);
+            wait.blames = gone;
+        }
+    }
+
+    private static void survey(Epoch epoch) {
+        publish();
+        long pollCount = STATUS.pollCount();
+        boolean allPolled = true;
+        boolean allProvable = true;
+        for (LongWait wait : WAITS.values()) {
+            // A queued wait cannot end before the one at the head of its queue.
+            allPolled &= wait.polledAt == pollCount || wait.condition.isQueued();
+            allProvable &= wait.untimed && !wait.over && wait.verdict == null && wait.condition.endsWithinEpoch();
+        }
+        if (allPolled) {
+            STATUS.incrementPollCount();
+        }
+        // No waiter can leave while this lock is held, so if they are the only threads none can start another.
+        boolean stuck = allProvable && ProgramThreads.areAllIn(WAITS.keySet());
+        STATUS.setStuck(stuck);
+        if (stuck) {
+            PROOF.advance(epoch);
+        }
+    }
+
+    /** Hands a verdict to every waiter at once: the first to throw ends the state for which it was given. */
+    private static void takeVerdict() {
+        if (STATUS.isDeadlocked(STATUS.stuck())) {
+            String report = SyncArea.deadlockReport().read();
+            for (LongWait wait : WAITS.values()) {
+                if (wait.verdict == null) {
+                    wait.verdict = report;
+                    LockSupport.unpark(wait.thread);
+                }
+            }
+        }
+    }
+
+    private static void publish() {
+        Set<String> lines = new LinkedHashSet<>();
+        LongWait oldest = null;
+        int count = 0;
+        for (LongWait wait : WAITS.values()) {
+            if (count++ == LISTED_WAITS) {
+                lines.add("and " + (WAITS.size() - LISTED_WAITS) + " more waiting threads");
+                break;
+            }
+            wait.listed = true;
+            if (!wait.text.isEmpty()) {
+                lines.add(wait.text);
+                oldest = oldest == null ? wait : oldest;
+            }
+        }
+        STATUS.publish(
+                String.join("\n", lines),
+                oldest == null ? "" : oldest.callSite,
+                oldest == null ? 0 : oldest.sinceMillis);
+    }
+}

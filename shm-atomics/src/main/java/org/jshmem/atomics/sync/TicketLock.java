@@ -1,0 +1,250 @@
+package org.jshmem.atomics.sync;
+
+import java.util.concurrent.locks.LockSupport;
+import org.jshmem.atomics.Words;
+import org.jshmem.heap.ThisPe;
+
+/**
+ * A first-come-first-served lock for all threads of all PEs, in a zeroed block of the symmetric heap.
+ *
+ * <pre>
+ *    0 +-----------+
+ *      | next      |  the next ticket to hand out                                 } in the home PE's
+ *    8 | serving   |  the ticket that holds the lock                              } copy only
+ *   16 | abandoned |  the lowest ticket that was given up in the middle of the queue, and its PE; or 0
+ *  128 +-----------+
+ *      | held      |  in each PE's copy: 1 + the last ticket with which it held the lock
+ *  136 | queued    |  in each PE's copy: 1 + the lowest ticket with which it waits; see TurnQueue
+ *  256 +-----------+
+ * </pre>
+ *
+ * Reports find the holder from {@code held}, which costs a holder no write to a line that others poll.
+ */
+public final class TicketLock {
+    public static final long BYTES = 256;
+
+    private static final long NEXT_OFFSET = 0;
+    private static final long SERVING_OFFSET = 8;
+    private static final long ABANDONED_OFFSET = 16;
+    private static final long HELD_OFFSET = 128;
+    private static final long QUEUED_OFFSET = 136;
+
+    /** The low bits of {@code abandoned}, which hold 1 + the PE. */
+    private static final int PE_BITS = 11;
+
+    /** Enough for those behind in the queue to get the same verdict. */
+    private static final int WITHDRAWAL_MILLIS = 250;
+
+    private static final ThreadLocal<Turn> TURNS = new ThreadLocal<>();
+
+    private final Epoch epoch;
+    private final long displacement;
+    private final long next;
+    private final long serving;
+    private final long abandoned;
+    private final long held;
+    private final TurnQueue queue;
+
+    public TicketLock(Epoch epoch, long displacement, int homePe) {
+        this.epoch = epoch;
+        this.displacement = displacement;
+        next = ThisPe.offsetOf(homePe, displacement) + NEXT_OFFSET;
+        serving = ThisPe.offsetOf(homePe, displacement) + SERVING_OFFSET;
+        abandoned = ThisPe.offsetOf(homePe, displacement) + ABANDONED_OFFSET;
+        held = ThisPe.offsetOf(ThisPe.NUMBER, displacement) + HELD_OFFSET;
+        queue = new TurnQueue(ThisPe.offsetOf(ThisPe.NUMBER, displacement) + QUEUED_OFFSET);
+    }
+
+    /** If it throws, the caller has left the queue, or the lock is marked as unusable. */
+    public void lock() {
+        long ticket = Words.getAndAdd(next, 1);
+        if (serving() == ticket) {
+            hold(ticket);
+        } else {
+            awaitTurn(ticket);
+        }
+    }
+
+    /** Throws {@link IllegalStateException} if the lock is unusable, since trying again would never succeed. */
+    public boolean tryLock() {
+        long ticket = serving();
+        // Serving never passes next, so if next is still that ticket, nobody holds the lock or waits for it.
+        if (Words.compareAndExchange(next, ticket, ticket + 1) == ticket) {
+            hold(ticket);
+            return true;
+        }
+        int quitter = abandonedBy(ticket);
+        if (quitter != WaitStatus.NOBODY) {
+            throw new IllegalStateException("tryLock: " + explainAbandoned(quitter));
+        }
+        return false;
+    }
+
+    /** For the holder only. */
+    public void unlock() {
+        long following = Words.get(held);
+        serve(following);
+        // The queue may need this CPU. Stepping aside before queueing again lets it drain, where otherwise each turn
+        // would wait for one particular PE to be scheduled. Opaque, since this is only a hint.
+        if (ThisPe.OVERSUBSCRIBED && Words.getOpaque(next) != following) {
+            Thread.yield();
+        }
+    }
+
+    /** Whether a thread of this PE waits for it. */
+    public boolean hasWaiters() {
+        return !queue.isEmpty();
+    }
+
+    /** Opaque: other PEs read it only for reports, after a volatile word has told them that this PE has left. */
+    private void hold(long ticket) {
+        Words.setOpaque(held, ticket + 1);
+    }
+
+    /** Volatile: it releases the holder's writes to the next one, and precedes the read of the futex word. */
+    private void serve(long ticket) {
+        Words.setVolatile(serving, ticket);
+        FutexWord.wake(futexOf(ticket));
+    }
+
+    /** Acquires what the last holder released. */
+    private long serving() {
+        return Words.getAcquire(serving);
+    }
+
+    /** Successive tickets have different futex words, so an unlock wakes the next in line and not the whole queue. */
+    private long futexOf(long ticket) {
+        return SyncArea.lockFutex(displacement / BYTES * 67 + ticket);
+    }
+
+    private void awaitTurn(long ticket) {
+        epoch.pin();
+        boolean granted = false;
+        try {
+            Turn turn = TURNS.get();
+            if (turn == null) {
+                turn = new Turn();
+                TURNS.set(turn);
+            }
+            turn.lock = this;
+            turn.ticket = ticket;
+            try {
+                queue.add(turn);
+                turn.await(epoch, Wait.FOREVER);
+                hold(ticket); // Before the queue forgets the ticket, so that a report always finds its PE.
+            } finally {
+                queue.remove(turn);
+            }
+            granted = true;
+        } finally {
+            try {
+                if (!granted) {
+                    withdraw(ticket);
+                }
+            } finally {
+                epoch.unpin();
+            }
+        }
+    }
+
+    /**
+     * Gives a ticket back. That is possible only at either end of the queue, so it waits a moment for the others to be
+     * served or to withdraw too. Failing that, the queue will stop at this ticket, and all behind it have to be told.
+     */
+    private void withdraw(long ticket) {
+        boolean interrupted = Thread.interrupted();
+        boolean withdrawn = false;
+        try {
+            for (int millis = 0; !(withdrawn = tryWithdraw(ticket)) && millis < WITHDRAWAL_MILLIS; millis++) {
+                LockSupport.parkNanos(1_000_000);
+            }
+        } finally {
+            if (!withdrawn) {
+                abandon(ticket);
+            }
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private boolean tryWithdraw(long ticket) {
+        if (serving() == ticket) {
+            serve(ticket + 1);
+            return true;
+        }
+        return Words.compareAndExchange(next, ticket + 1, ticket) == ticket + 1;
+    }
+
+    private void abandon(long ticket) {
+        long mine = ticket << PE_BITS | (ThisPe.NUMBER + 1);
+        long known = 0;
+        while (known == 0 || mine < known) {
+            long found = Words.compareAndExchange(abandoned, known, mine);
+            known = found == known ? mine : found;
+        }
+    }
+
+    /** The PE that has abandoned a ticket, or {@link WaitStatus#NOBODY}. */
+    private int abandonedBy(long ticket) {
+        long word = Words.getVolatile(abandoned);
+        return word >>> PE_BITS == ticket ? (int) (word & ((1 << PE_BITS) - 1)) - 1 : WaitStatus.NOBODY;
+    }
+
+    private static String explainAbandoned(int pe) {
+        return "this lock is unusable, because a thread of PE " + pe + " stopped waiting for it while others queued"
+                + " behind. The exception that it got says why. Free the lock, and allocate another.";
+    }
+
+    /** A PE that exited while it waited with a ticket holds the lock once that ticket is served. */
+    private int holderOf(long ticket) {
+        for (int pe = 0; pe < ThisPe.PES; pe++) {
+            long copy = ThisPe.offsetOf(pe, displacement);
+            if (Words.getVolatile(copy + HELD_OFFSET) == ticket + 1
+                    || (ThisPe.JOB.pe(pe).hasExited() && Words.getVolatile(copy + QUEUED_OFFSET) == ticket + 1)) {
+                return pe;
+            }
+        }
+        return WaitStatus.NOBODY;
+    }
+
+    private static final class Turn extends TurnQueue.Turn {
+        @SuppressWarnings("NullAway.Init") // Set before each wait.
+        private TicketLock lock;
+
+        @Override
+        protected boolean isOver() {
+            return lock.serving() == ticket;
+        }
+
+        @Override
+        protected String describe() {
+            int holder = lock.holderOf(lock.serving());
+            return "lock, waiting for " + (holder == WaitStatus.NOBODY ? "its turn" : "the holder, PE " + holder);
+        }
+
+        @Override
+        protected int neededButGone(Epoch epoch) {
+            long served = lock.serving();
+            int holder = lock.holderOf(served);
+            // Serving is read again because the holder may have unlocked before it left.
+            boolean gone = holder != WaitStatus.NOBODY && epoch.hasLeft(holder) && lock.serving() == served;
+            return gone ? holder : lock.abandonedBy(served);
+        }
+
+        @Override
+        protected String explainGone(int pe) {
+            return lock.abandonedBy(lock.serving()) == pe ? explainAbandoned(pe) : super.explainGone(pe);
+        }
+
+        @Override
+        protected long futex() {
+            return lock.futexOf(ticket);
+        }
+
+        @Override
+        protected boolean isPolled() {
+            return false;
+        }
+    }
+}

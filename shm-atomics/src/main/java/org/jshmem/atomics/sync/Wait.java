@@ -1,0 +1,204 @@
+package org.jshmem.atomics.sync;
+
+import java.util.concurrent.locks.LockSupport;
+import org.jshmem.heap.ThisPe;
+
+/**
+ * A condition on shared memory, and the way to wait for it: spin, yield, then sleep on a {@link FutexWord}. Objects are
+ * reused, so that a short wait allocates nothing. A long one is published through {@link LongWaits}.
+ */
+public abstract class Wait {
+    public static final long FOREVER = Long.MAX_VALUE;
+
+    /** A condition that has to be polled is tested after 2^step microseconds, from the first step to the last. */
+    static final int LAST_POLL_STEP = 10;
+
+    static final long INSPECTION_NANOS = 50_000_000;
+
+    private static final int FIRST_POLL_STEP = 5;
+    private static final long LONG_WAIT_NANOS = 100_000_000;
+
+    /** Some tens of microseconds; none if the peer needs this CPU. */
+    private static final int MOST_SPINS = ThisPe.OVERSUBSCRIBED ? 0 : 2048;
+
+    private static final int FEWEST_SPINS = MOST_SPINS / 32;
+
+    /** Few when PEs share CPUs, because beside a busy process each yield gives away a whole time slice. */
+    private static final int YIELDS = ThisPe.OVERSUBSCRIBED ? 8 : 0;
+
+    /**
+     * Longer than waking an idle CPU takes, even on a busy hypervisor. Otherwise the waker falls asleep in its next wait
+     * before the woken PE gets there, and the two go on taking turns to sleep.
+     */
+    private static final long YIELD_NANOS = ThisPe.OVERSUBSCRIBED ? 0 : 2_000_000;
+
+    /** Likewise longer than the first sleep, for PEs that answer each other with plain puts. */
+    private static final long POLLED_YIELD_NANOS = Math.max(YIELD_NANOS, 200_000);
+
+    /** Halved when spinning was in vain, as it always is while the scheduler keeps the peer on this CPU. */
+    private int spins = MOST_SPINS;
+
+    protected Wait() {}
+
+    /**
+     * Tests the condition, by acquiring loads. It writes nothing that is shared: the deadlock proof relies on that, and
+     * in a long wait another thread may call it.
+     */
+    protected abstract boolean isOver();
+
+    /** The call and what it waits for, such as {@code barrierAll, waiting for PE 0}. */
+    protected abstract String describe();
+
+    /** The offset of the futex word that is woken when the condition may have changed. */
+    protected abstract long futex();
+
+    /** Whether a write that wakes nobody can end the wait too. */
+    protected abstract boolean isPolled();
+
+    /** A PE without which the wait cannot end, and which will do no more; or {@link WaitStatus#NOBODY}. */
+    protected int neededButGone(Epoch epoch) {
+        return WaitStatus.NOBODY;
+    }
+
+    /** What has become of that PE, and the cure, in whole sentences. */
+    protected String explainGone(int pe) {
+        return "PE " + pe + " has " + (ThisPe.JOB.pe(pe).hasExited() ? "exited" : "closed")
+                + ". Every member must make each collective call, and a lock's holder must unlock it.";
+    }
+
+    /** False if even a PE that has closed can end the wait. */
+    protected boolean endsWithinEpoch() {
+        return true;
+    }
+
+    /** Whether it is behind another thread of this PE, which will unpark this one when it leaves. */
+    boolean isQueued() {
+        return false;
+    }
+
+    /**
+     * Waits, and keeps the thread's interrupt flag.
+     *
+     * @return false if the time ran out
+     * @throws Deadlock if an untimed wait provably cannot end
+     * @throws IllegalStateException if another thread closes the epoch meanwhile
+     */
+    public final boolean await(Epoch epoch, long timeoutNanos) {
+        boolean over = (!isQueued() && spin()) || block(epoch, timeoutNanos);
+        // After the last load of the condition: what that saw may belong to the next epoch.
+        checkOpen(epoch);
+        return over;
+    }
+
+    private boolean spin() {
+        for (int left = spins; left > 0; left--) {
+            if (isOver()) {
+                spins = MOST_SPINS;
+                return true;
+            }
+            Thread.onSpinWait();
+        }
+        spins = Math.max(FEWEST_SPINS, spins / 2);
+        return false;
+    }
+
+    private boolean block(Epoch epoch, long timeoutNanos) {
+        long start = System.nanoTime();
+        return yieldFor(start, timeoutNanos) || sleep(epoch, start, timeoutNanos);
+    }
+
+    private boolean yieldFor(long start, long timeoutNanos) {
+        long nanos = Math.min(isPolled() ? POLLED_YIELD_NANOS : YIELD_NANOS, timeoutNanos);
+        for (int yields = 0; !isOver(); yields++) {
+            if (isQueued() || ((yields >= YIELDS || timeoutNanos != FOREVER) && System.nanoTime() - start >= nanos)) {
+                return false;
+            }
+            Thread.yield();
+        }
+        return true;
+    }
+
+    private boolean sleep(Epoch epoch, long start, long timeoutNanos) {
+        // A virtual thread in a futex would keep its carrier, so it parks and polls.
+        boolean virtual = Thread.currentThread().isVirtual();
+        int firstStep = virtual || isPolled() ? FIRST_POLL_STEP : FutexWord.LONGEST_STEP;
+        int lastStep = virtual || isPolled() ? LAST_POLL_STEP : FutexWord.LONGEST_STEP;
+        long nextInspection = LONG_WAIT_NANOS;
+        LongWait longWait = null;
+        boolean interrupted = false;
+        try {
+            for (int step = firstStep; ; step = Math.min(step + 1, lastStep)) {
+                boolean queued = isQueued();
+                long armed = virtual || queued ? 0 : FutexWord.arm(futex());
+                if (isOver()) {
+                    return true;
+                }
+                long waited = System.nanoTime() - start;
+                if (waited >= timeoutNanos) {
+                    return false;
+                }
+                if (longWait == null && waited >= nextInspection) {
+                    longWait = LongWaits.enter(this, epoch, waited, timeoutNanos == FOREVER);
+                }
+                checkOpen(epoch); // After entering, since a close wakes only the waits that it finds there.
+                if (waited >= nextInspection) {
+                    nextInspection = waited + INSPECTION_NANOS;
+                    if (longWait != null && LongWaits.inspect(longWait)) {
+                        LongWaits.throwVerdict(longWait);
+                        return true;
+                    }
+                }
+                interrupted |= Thread.interrupted();
+                if (queued) {
+                    LockSupport.parkNanos(longWait == null ? nextInspection - waited : FOREVER);
+                    nextInspection = longWait == null ? nextInspection : 0; // It may have been woken for a verdict.
+                    step = firstStep;
+                    if (yieldFor(System.nanoTime(), timeoutNanos)) {
+                        return true;
+                    }
+                } else if (step == LAST_POLL_STEP
+                        && longWait != null
+                        && LongWaits.areSeveral()
+                        && Poller.park(longWait, timeoutNanos - waited)) {
+                    if (LongWaits.inspect(longWait)) {
+                        LongWaits.throwVerdict(longWait);
+                        return true;
+                    }
+                } else {
+                    interrupted |= !sleepOnce(virtual, armed, step);
+                    // Before arming again: an armed word would cost the next waker a system call.
+                    if (isOver()) {
+                        return true;
+                    }
+                }
+            }
+        } finally {
+            if (longWait != null) {
+                LongWaits.leave();
+            }
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** Returns false if an interrupt ended the sleep. */
+    private boolean sleepOnce(boolean virtual, long armed, int step) {
+        try {
+            if (virtual) {
+                LockSupport.parkNanos(1000L << step);
+            } else {
+                FutexWord.sleep(futex(), armed, step);
+            }
+            return true;
+        } catch (InterruptedException e) {
+            return false;
+        }
+    }
+
+    private void checkOpen(Epoch epoch) {
+        if (!epoch.isOpen()) {
+            throw new IllegalStateException("another thread closed the library while this one was in " + describe());
+        }
+    }
+}
