@@ -104,6 +104,9 @@ final class Launch implements AutoCloseable {
     }
 
     private String cannotProfile(IOException cause) {
+        if (cause instanceof Profiling.IncompleteException) {
+            return String.valueOf(cause.getMessage());
+        }
         return "cannot write the profile to " + options.profileDir() + " (" + cause + "): name a writable folder";
     }
 

@@ -29,6 +29,16 @@ import org.jshmem.heap.job.Version;
 public final class Profiling {
     static final String FILE_PROPERTY = "jshmem.internal.profile";
 
+    /** The profile was written, but lacks some calls. */
+    public static final class IncompleteException extends IOException {
+        private static final long serialVersionUID = 1;
+
+        IncompleteException(Path folder) {
+            super("some calls are missing from the profile in " + folder + ", because the heap's file system had no"
+                    + " room for their counters: make room there, or choose another with --shm-dir");
+        }
+    }
+
     private final Path folder;
     private final Path counters;
     private final JobControl job;
@@ -99,8 +109,7 @@ public final class Profiling {
         });
         replace("profile.html", new Page(profile)::write);
         if (reader.incomplete()) {
-            throw new IOException("some calls are missing from it, because the heap's file system had no room left for"
-                    + " their counters; make room there, or choose another with --shm-dir");
+            throw new IncompleteException(folder);
         }
     }
 

@@ -72,6 +72,18 @@ class ProfileTest {
     }
 
     @Test
+    void countersThatFindNoRoomLetTheProgramFinishAndFailTheJob() throws IOException {
+        Outcome outcome =
+                Programs.run(1, List.of("--profile", folder), "full").run().assertStatus(1);
+
+        assertThat(outcome.lines()).containsExactly("0 then 5");
+        assertThat(outcome.err())
+                .contains("some calls are missing", "no room", "--shm-dir")
+                .doesNotContain("writable");
+        assertThat(operations()).containsExactly("ALLOC 0 -1 1 8192");
+    }
+
+    @Test
     void theSlowPeAndTheLineAtWhichTheOthersWaitAreNamed() throws IOException {
         Programs.run(3, List.of("--profile", folder), "straggler").run().assertHealthy();
 

@@ -29,6 +29,7 @@ public final class Programs {
             switch (args[0]) {
                 case "pattern" -> pattern(shmem, data);
                 case "footprint" -> footprint(shmem, data);
+                case "full" -> full(data);
                 case "threads" -> threads(shmem, data);
                 case "straggler" -> straggler(shmem, data);
                 default -> fail(shmem, data, args[0]);
@@ -63,6 +64,14 @@ public final class Programs {
                     .start()
                     .waitFor();
         }
+    }
+
+    /** A limit on the size of this PE's files stands in for a full file system. */
+    private static void full(LongArray data) throws Exception {
+        new ProcessBuilder("prlimit", "--pid=" + ProcessHandle.current().pid(), "--fsize=1:")
+                .start()
+                .waitFor();
+        IO.println(data.on(0).atomicFetchAdd(0, 5) + " then " + data.on(0).get(0));
     }
 
     /** More threads at once than have counters of their own, and then as many again. */
