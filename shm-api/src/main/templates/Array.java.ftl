@@ -20,6 +20,8 @@ import org.jshmem.internal.element.Element;
 import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.memory.Checks;
 import org.jshmem.internal.memory.Region;
+import org.jshmem.internal.observer.Observers;
+import org.jshmem.internal.observer.Span;
 import org.jshmem.internal.session.Allocations;
 <#if type.waits>
 import org.jshmem.internal.waiting.ElementWait;
@@ -82,11 +84,17 @@ public final class ${Array} extends SymmetricArray<${Array}> {
      * {@code waitUntil}. C: {@code array[index]}.
      */
     public ${t} get(${indexType} index) {
+        if (ThisPe.OBSERVED) {
+            observeGet(index);
+        }
         return ${Access}.getAtAddress(checkedAddress("get", index, SHIFT));
     }
 
     /** Sets an element of this PE's copy. C: {@code array[index] = value}. */
     public void set(${indexType} index, ${t} value) {
+        if (ThisPe.OBSERVED) {
+            observeSet(index);
+        }
         ${Access}.setAtAddress(checkedAddress("set", index, SHIFT), value);
     }
 </#list>
@@ -95,6 +103,9 @@ public final class ${Array} extends SymmetricArray<${Array}> {
     public void get(long index, ${t}[] dest, int from, int count) {
         long offset = region.checkRange("get", index, count) << SHIFT;
         Checks.buffer("get", from, count, dest.length);
+        if (ThisPe.OBSERVED) {
+            observeCopy("get", false, index, dest, from, count);
+        }
         ${Access}.read(offset, dest, from, count);
     }
 
@@ -107,6 +118,9 @@ public final class ${Array} extends SymmetricArray<${Array}> {
     public void set(long index, ${t}[] source, int from, int count) {
         long offset = region.checkRange("set", index, count) << SHIFT;
         Checks.buffer("set", from, count, source.length);
+        if (ThisPe.OBSERVED) {
+            observeCopy("set", true, index, source, from, count);
+        }
         ${Access}.write(source, from, offset, count);
     }
 
@@ -117,7 +131,11 @@ public final class ${Array} extends SymmetricArray<${Array}> {
 
     /** Sets every element of this PE's copy. C: a loop. */
     public void fill(${t} value) {
-        ${Access}.fill(region.checkRange("fill", 0, region.length) << SHIFT, region.length, value);
+        long offset = region.checkRange("fill", 0, region.length) << SHIFT;
+        if (ThisPe.OBSERVED) {
+            Observers.OBSERVER.local("fill", true, Span.of(region));
+        }
+        ${Access}.fill(offset, region.length, value);
     }
 
     /** {@return this PE's copy in a new Java array} C: {@code memcpy}. */
@@ -146,7 +164,8 @@ public final class ${Array} extends SymmetricArray<${Array}> {
 
     /** {@return the copy of a member of a context's team} C: the {@code shmem_ctx_} forms. */
     public ${Remote} on(Context context, int pe) {
-        return on(context.worldPe("on", pe));
+        int target = context.worldPe("on", pe);
+        return ThisPe.OBSERVED ? inContext(context, target) : on(target);
     }
 
     /** {@return the copy of the PE that a {@link GlobalPointer} names, from the element that it names on} */
@@ -162,6 +181,9 @@ public final class ${Array} extends SymmetricArray<${Array}> {
      */
     public void gather(int[] pes, long[] indices, ${t}[] dest, int count) {
         region.checkBatch("gather", pes, indices, dest.length, count);
+        if (ThisPe.OBSERVED) {
+            Observers.OBSERVER.batch("gather", Operation.GATHER, region, pes, indices, dest, count);
+        }
         boolean notified = Listeners.before(Operation.GATHER, Listeners.NO_PE, (long) count << SHIFT);
         try {
             for (int i = 0; i < count; i++) {
@@ -178,6 +200,9 @@ public final class ${Array} extends SymmetricArray<${Array}> {
      */
     public void scatter(int[] pes, long[] indices, ${t}[] source, int count) {
         region.checkBatch("scatter", pes, indices, source.length, count);
+        if (ThisPe.OBSERVED) {
+            Observers.OBSERVER.batch("scatter", Operation.SCATTER, region, pes, indices, source, count);
+        }
         boolean notified = Listeners.before(Operation.SCATTER, Listeners.NO_PE, (long) count << SHIFT);
         try {
             for (int i = 0; i < count; i++) {
@@ -201,6 +226,9 @@ public final class ${Array} extends SymmetricArray<${Array}> {
     public void atomicUpdate(Op op, int[] pes, long[] indices, ${t}[] values, int count) {
         region.checkBatch("atomicUpdate", pes, indices, values.length, count);
         region.element.checkAtomic("atomicUpdate", op);
+        if (ThisPe.OBSERVED) {
+            Observers.OBSERVER.batch("atomicUpdate", Operation.ATOMIC_UPDATE, region, pes, indices, values, count);
+        }
         boolean notified = Listeners.before(Operation.ATOMIC_UPDATE, Listeners.NO_PE, (long) count << SHIFT);
         try {
             for (int from = 0, to; from < count; from = to) {
@@ -274,6 +302,13 @@ public final class ${Array} extends SymmetricArray<${Array}> {
     /** The offset of a batch's element. It is checked again, since another thread may change the caller's arrays. */
     private long offsetOf(String call, int pe, long index) {
         return region.checkIndexOn(call, pe, index, SHIFT) << SHIFT;
+    }
+
+    /** A handle of its own, since only an observer cares which context a call is in. */
+    private ${Remote} inContext(Context context, int pe) {
+        ${Remote} remote = new ${Remote}(on(pe).region, pe);
+        remote.context = context.number;
+        return remote;
     }
 
     private ${Remote} checkedOn(int pe) {

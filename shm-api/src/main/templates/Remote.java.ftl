@@ -9,12 +9,15 @@ import static org.jshmem.atomics.${Access}.SHIFT;
 import java.lang.foreign.MemorySegment;
 import org.jshmem.atomics.${Access};
 import org.jshmem.heap.Memory;
+import org.jshmem.heap.ThisPe;
 <#if type.atomic>
 import org.jshmem.internal.element.${type.T}Arithmetic;
 </#if>
 import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.memory.Checks;
 import org.jshmem.internal.memory.Region;
+import org.jshmem.internal.observer.Observers;
+import org.jshmem.internal.observer.Span;
 
 /**
  * One PE's copy of a {@link ${Array}}, from {@link ${Array}#on(int)}. That PE takes no part in these calls.
@@ -42,6 +45,9 @@ public final class ${Remote} extends Remote {
 
     /** {@return this copy as a segment} That does not notice {@code free}. C: {@code shmem_ptr}. */
     public MemorySegment segment() {
+        if (ThisPe.OBSERVED) {
+            Observers.OBSERVER.exposed();
+        }
         return region.segment();
     }
 
@@ -53,6 +59,9 @@ public final class ${Remote} extends Remote {
     /** {@return an element} The load is never torn or hoisted out of a loop. C: {@code shmem_g}. */
     public ${t} get(long index) {
         long offset = checkElement("get", index) << SHIFT;
+        if (ThisPe.OBSERVED) {
+            observe("get", Operation.GET, index);
+        }
         boolean notified = Listeners.before(Operation.GET, pe, BYTES);
         ${t} value = ${Access}.get(offset);
         Listeners.after(notified, Operation.GET, pe, BYTES);
@@ -62,6 +71,9 @@ public final class ${Remote} extends Remote {
     /** Sets an element. The store is never torn or dropped. C: {@code shmem_p}. */
     public void put(long index, ${t} value) {
         long offset = checkElement("put", index) << SHIFT;
+        if (ThisPe.OBSERVED) {
+            observe("put", Operation.PUT, index);
+        }
         boolean notified = Listeners.before(Operation.PUT, pe, BYTES);
         ${Access}.put(offset, value);
         Listeners.after(notified, Operation.PUT, pe, BYTES);

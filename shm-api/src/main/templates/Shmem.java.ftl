@@ -10,6 +10,7 @@ import org.jshmem.heap.job.Version;
 import org.jshmem.internal.element.Element;
 import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.memory.Allocation;
+import org.jshmem.internal.observer.Observers;
 import org.jshmem.internal.session.Allocations;
 import org.jshmem.internal.session.Lifecycle;
 import org.jshmem.internal.session.Session;
@@ -123,6 +124,9 @@ public final class Shmem implements AutoCloseable {
             return;
         }
         closed = true;
+        if (ThisPe.OBSERVED) {
+            Observers.OBSERVER.quiet(0);
+        }
         Fences.quiet();
         synchronized (LOCK) {
             if (--openHandles == 0) {
@@ -223,13 +227,13 @@ public final class Shmem implements AutoCloseable {
     /** Makes earlier puts, atomics and plain stores reach a PE before later ones. C: {@code shmem_fence}. */
     public void fence() {
         open("fence");
-        Context.fenceNow();
+        Context.fenceNow(0);
     }
 
     /** Makes earlier operations visible to every PE before any later access. C: {@code shmem_quiet}. */
     public void quiet() {
         open("quiet");
-        Context.quietNow();
+        Context.quietNow(0);
     }
 
     /** As {@link #quiet()}, for the operations aimed at some PEs. C: {@code shmem_pe_quiet}. */

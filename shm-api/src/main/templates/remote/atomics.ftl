@@ -8,8 +8,14 @@
      */
     public ${t} atomicFetch(long index) {
         long offset = checkElement("atomicFetch", index) << SHIFT;
+        if (ThisPe.OBSERVED) {
+            observe("atomicFetch", Operation.ATOMIC_FETCH, index);
+        }
         boolean notified = Listeners.before(Operation.ATOMIC_FETCH, pe, BYTES);
         ${t} old = ${Access}.fetch(offset);
+        if (ThisPe.OBSERVED) {
+            observeFetched(offset);
+        }
         Listeners.after(notified, Operation.ATOMIC_FETCH, pe, BYTES);
         return old;
     }
@@ -26,6 +32,9 @@
      */
     public void atomicSet(long index, ${t} value) {
         long offset = checkElement("atomicSet", index) << SHIFT;
+        if (ThisPe.OBSERVED) {
+            observe("atomicSet", Operation.ATOMIC_SET, index);
+        }
         boolean notified = Listeners.before(Operation.ATOMIC_SET, pe, BYTES);
         ${Access}.set(offset, value);
         Listeners.after(notified, Operation.ATOMIC_SET, pe, BYTES);
@@ -39,8 +48,14 @@
      */
     public ${t} atomicSwap(long index, ${t} value) {
         long offset = checkElement("atomicSwap", index) << SHIFT;
+        if (ThisPe.OBSERVED) {
+            observe("atomicSwap", Operation.ATOMIC_SWAP, index);
+        }
         boolean notified = Listeners.before(Operation.ATOMIC_SWAP, pe, BYTES);
         ${t} old = ${Access}.swap(offset, value);
+        if (ThisPe.OBSERVED) {
+            observeFetched(offset);
+        }
         Listeners.after(notified, Operation.ATOMIC_SWAP, pe, BYTES);
         return old;
     }
@@ -59,8 +74,14 @@
      */
     public ${t} atomicCompareSwap(long index, ${t} expected, ${t} value) {
         long offset = checkElement("atomicCompareSwap", index) << SHIFT;
+        if (ThisPe.OBSERVED) {
+            observe("atomicCompareSwap", Operation.ATOMIC_COMPARE_SWAP, index);
+        }
         boolean notified = Listeners.before(Operation.ATOMIC_COMPARE_SWAP, pe, BYTES);
         ${t} old = ${Access}.compareSwap(offset, expected, value);
+        if (ThisPe.OBSERVED) {
+            observeFetched(offset);
+        }
         Listeners.after(notified, Operation.ATOMIC_COMPARE_SWAP, pe, BYTES);
         return old;
     }
@@ -83,8 +104,14 @@
      */
     public ${t} atomicFetchInc(long index) {
         long offset = checkElement("atomicFetchInc", index) << SHIFT;
+        if (ThisPe.OBSERVED) {
+            observe("atomicFetchInc", Operation.ATOMIC_FETCH_INC, index);
+        }
         boolean notified = Listeners.before(Operation.ATOMIC_FETCH_INC, pe, BYTES);
         ${t} old = ${Access}.fetchAdd(offset, 1);
+        if (ThisPe.OBSERVED) {
+            observeFetched(offset);
+        }
         Listeners.after(notified, Operation.ATOMIC_FETCH_INC, pe, BYTES);
         return old;
     }
@@ -101,6 +128,9 @@
      */
     public void atomicInc(long index) {
         long offset = checkElement("atomicInc", index) << SHIFT;
+        if (ThisPe.OBSERVED) {
+            observe("atomicInc", Operation.ATOMIC_INC, index);
+        }
         boolean notified = Listeners.before(Operation.ATOMIC_INC, pe, BYTES);
         ${Access}.fetchAdd(offset, 1);
         Listeners.after(notified, Operation.ATOMIC_INC, pe, BYTES);
@@ -130,8 +160,14 @@
      */
     public ${t} atomicFetch${Name}(long index, ${t} value) {
         long offset = checkElement("atomicFetch${Name}", index) << SHIFT;
+        if (ThisPe.OBSERVED) {
+            observe("atomicFetch${Name}", Operation.ATOMIC_FETCH_${NAME}, index);
+        }
         boolean notified = Listeners.before(Operation.ATOMIC_FETCH_${NAME}, pe, BYTES);
         ${t} old = ${Access}.fetch${Name}(offset, value);
+        if (ThisPe.OBSERVED) {
+            observeFetched(offset);
+        }
         Listeners.after(notified, Operation.ATOMIC_FETCH_${NAME}, pe, BYTES);
         return old;
     }
@@ -148,6 +184,9 @@
      */
     public void atomic${Name}(long index, ${t} value) {
         long offset = checkElement("atomic${Name}", index) << SHIFT;
+        if (ThisPe.OBSERVED) {
+            observe("atomic${Name}", Operation.ATOMIC_${NAME}, index);
+        }
         boolean notified = Listeners.before(Operation.ATOMIC_${NAME}, pe, BYTES);
         ${Access}.fetch${Name}(offset, value);
         Listeners.after(notified, Operation.ATOMIC_${NAME}, pe, BYTES);
@@ -165,6 +204,9 @@
     public void atomicUpdate(Op op, long index, ${t}[] values, int from, int count) {
         long offset = checkTransfer("atomicUpdate", index, values, from, count);
         region.element.checkAtomic("atomicUpdate", op);
+        if (ThisPe.OBSERVED) {
+            observe("atomicUpdate", Operation.ATOMIC_UPDATE, index, values, from, count);
+        }
         boolean notified = Listeners.before(Operation.ATOMIC_UPDATE, pe, count * BYTES);
         for (int i = 0; i < count; i++) {
             ${type.T}Arithmetic.update(op, offset + i * BYTES, values[from + i]);
@@ -176,4 +218,7 @@
     private void checkFetch(String call, long index, ${t}[] fetch, int fetchIndex) {
         checkElement(call, index);
         Checks.range(call, "fetch", fetchIndex, 1, fetch.length);
+        if (ThisPe.OBSERVED) {
+            Observers.OBSERVER.fetchingInto(call, fetch, fetchIndex);
+        }
     }

@@ -7,6 +7,9 @@
     /** ${does} a part of a Java array. C: {@code shmem_${verb}${cNbi}}. */
     public void ${call}(long index, ${t}[] buffer, int from, int count) {
         long offset = checkTransfer("${call}", index, buffer, from, count);
+        if (ThisPe.OBSERVED) {
+            observe("${call}", Operation.${CALL}, index, buffer, from, count);
+        }
         boolean notified = Listeners.before(Operation.${CALL}, pe, count * BYTES);
 <#if verb == "get">
         ${Access}.read(offset, buffer, from, count);
@@ -77,6 +80,9 @@
     private void ${verb}Blocks(String call, Operation operation,
             long index, long stride, ${t}[] buffer, int from, int bufferStride, int blockLength, int blocks) {
         long offset = checkBlocks(call, index, stride, buffer.length, from, bufferStride, blockLength, blocks) << SHIFT;
+        if (ThisPe.OBSERVED) {
+            observe(call, operation, index, stride, new Span(buffer, from, bufferStride, blockLength, blocks));
+        }
         boolean notified = Listeners.before(operation, pe, BYTES * blockLength * blocks);
 <#if verb == "get">
         ${Access}.readBlocks(offset, stride, buffer, from, bufferStride, blockLength, blocks);

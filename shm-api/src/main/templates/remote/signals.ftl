@@ -8,6 +8,9 @@
     public void ${call}(long index, ${t} value, LongArray signals, long signalIndex, SignalOp op, long signalValue) {
         long offset = checkElement("${call}", index) << SHIFT;
         long signal = checkSignal("${call}", offset, BYTES, signals, signalIndex, op);
+        if (ThisPe.OBSERVED) {
+            observeSignal("${call}", index, null, signals, signal);
+        }
         boolean notified = Listeners.before(Operation.PUT_SIGNAL, pe, BYTES);
         ${Access}.put(offset, value);
         signal(signal, op, signalValue);
@@ -22,6 +25,9 @@
             LongArray signals, long signalIndex, SignalOp op, long signalValue) {
         long offset = checkTransfer("${call}", index, buffer, from, count);
         long signal = checkSignal("${call}", offset, count * BYTES, signals, signalIndex, op);
+        if (ThisPe.OBSERVED) {
+            observeSignal("${call}", index, Span.of(buffer, from, count), signals, signal);
+        }
         boolean notified = Listeners.before(Operation.PUT_SIGNAL, pe, count * BYTES);
         ${Access}.write(buffer, from, offset, count);
         signal(signal, op, signalValue);
@@ -36,6 +42,9 @@
             LongArray signals, long signalIndex, SignalOp op, long signalValue) {
         long offset = checkTransfer("${call}", index, buffer.region, from, count);
         long signal = checkSignal("${call}", offset, count * BYTES, signals, signalIndex, op);
+        if (ThisPe.OBSERVED) {
+            observeSignal("${call}", index, Span.of(buffer.region, from, count), signals, signal);
+        }
         boolean notified = Listeners.before(Operation.PUT_SIGNAL, pe, count * BYTES);
         Memory.copy((buffer.region.first + from) << SHIFT, offset, count * BYTES);
         signal(signal, op, signalValue);
@@ -61,6 +70,9 @@
     public void store(long index, ${t} value, StoreCounter counter) {
         long offset = checkElement("store", index) << SHIFT;
         counter.bytes.checkLive("store");
+        if (ThisPe.OBSERVED) {
+            observeStore(index, null, counter);
+        }
         boolean notified = Listeners.before(Operation.STORE, pe, BYTES);
         ${Access}.put(offset, value);
         counter.bytes.add(pe, BYTES);
@@ -74,6 +86,9 @@
     public void store(long index, ${t}[] buffer, int from, int count, StoreCounter counter) {
         long offset = checkTransfer("store", index, buffer, from, count);
         counter.bytes.checkLive("store");
+        if (ThisPe.OBSERVED) {
+            observeStore(index, Span.of(buffer, from, count), counter);
+        }
         boolean notified = Listeners.before(Operation.STORE, pe, count * BYTES);
         ${Access}.write(buffer, from, offset, count);
         counter.bytes.add(pe, count * BYTES);
@@ -87,6 +102,9 @@
     public void store(long index, ${Array} buffer, long from, long count, StoreCounter counter) {
         long offset = checkTransfer("store", index, buffer.region, from, count);
         counter.bytes.checkLive("store");
+        if (ThisPe.OBSERVED) {
+            observeStore(index, Span.of(buffer.region, from, count), counter);
+        }
         boolean notified = Listeners.before(Operation.STORE, pe, count * BYTES);
         Memory.copy((buffer.region.first + from) << SHIFT, offset, count * BYTES);
         counter.bytes.add(pe, count * BYTES);

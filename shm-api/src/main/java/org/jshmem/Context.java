@@ -1,7 +1,9 @@
 package org.jshmem;
 
 import org.jshmem.atomics.Fences;
+import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.listener.Listeners;
+import org.jshmem.internal.observer.Observers;
 
 /**
  * A stream of puts, gets and atomics with its own ordering: C's {@code shmem_ctx_t}. Use it through {@code
@@ -19,6 +21,9 @@ public final class Context implements AutoCloseable {
         NO_STORE
     }
 
+    /** What an observer calls this context. */
+    final int number;
+
     private final Team team;
     private final boolean isDefault;
     private boolean closed;
@@ -26,6 +31,7 @@ public final class Context implements AutoCloseable {
     Context(Team team, boolean isDefault) {
         this.team = team;
         this.isDefault = isDefault;
+        number = ThisPe.OBSERVED && !isDefault ? Observers.OBSERVER.contextCreated(team.state) : 0;
     }
 
     /** {@return the team whose PE numbers this context uses} C: {@code shmem_ctx_get_team}. */
@@ -37,13 +43,13 @@ public final class Context implements AutoCloseable {
     /** Makes earlier puts, atomics and plain stores reach a PE before later ones. C: {@code shmem_ctx_fence}. */
     public void fence() {
         checkOpen("fence");
-        fenceNow();
+        fenceNow(number);
     }
 
     /** Makes earlier operations visible to every PE before any later access. C: {@code shmem_ctx_quiet}. */
     public void quiet() {
         checkOpen("quiet");
-        quietNow();
+        quietNow(number);
     }
 
     /**
@@ -56,7 +62,10 @@ public final class Context implements AutoCloseable {
         for (int pe : pes) {
             team.state.worldPe("quiet", pe);
         }
-        quietNow();
+        for (int i = 0; ThisPe.OBSERVED && i < pes.length; i++) {
+            Observers.OBSERVER.quiet(number, team.state.worldPe("quiet", pes[i]));
+        }
+        complete();
     }
 
     /** Hints that many small operations follow; there is nothing to batch. C: {@code shmem_ctx_session_start}. */
@@ -79,6 +88,9 @@ public final class Context implements AutoCloseable {
         if (isDefault) {
             throw new IllegalStateException("close: the default context cannot be closed; close the Shmem instead");
         }
+        if (ThisPe.OBSERVED && !closed) {
+            Observers.OBSERVER.contextClosed(number);
+        }
         Fences.quiet();
         closed = true;
     }
@@ -88,13 +100,23 @@ public final class Context implements AutoCloseable {
         return team.state.worldPe(call, pe);
     }
 
-    static void fenceNow() {
+    static void fenceNow(int context) {
+        if (ThisPe.OBSERVED) {
+            Observers.OBSERVER.fence(context);
+        }
         boolean notified = Listeners.before(Operation.FENCE, Listeners.NO_PE, 0);
         Fences.fence();
         Listeners.after(notified, Operation.FENCE, Listeners.NO_PE, 0);
     }
 
-    static void quietNow() {
+    static void quietNow(int context) {
+        if (ThisPe.OBSERVED) {
+            Observers.OBSERVER.quiet(context);
+        }
+        complete();
+    }
+
+    private static void complete() {
         boolean notified = Listeners.before(Operation.QUIET, Listeners.NO_PE, 0);
         Fences.quiet();
         Listeners.after(notified, Operation.QUIET, Listeners.NO_PE, 0);

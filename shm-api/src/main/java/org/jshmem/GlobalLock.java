@@ -9,6 +9,7 @@ import org.jshmem.atomics.sync.TicketLock;
 import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.memory.Allocation;
+import org.jshmem.internal.observer.Observers;
 import org.jshmem.internal.session.Allocations;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +70,7 @@ public final class GlobalLock {
                 tickets.unlock(); // Another thread closed the library meanwhile, so this one could never unlock.
                 throw allocation.dead("lock");
             }
-            holder = Thread.currentThread();
+            hold();
         } catch (Deadlock proof) {
             throw new DeadlockException(proof.report());
         } finally {
@@ -89,7 +90,7 @@ public final class GlobalLock {
         try {
             boolean taken = tickets.tryLock();
             if (taken) {
-                holder = Thread.currentThread();
+                hold();
             }
             return taken;
         } finally {
@@ -110,6 +111,9 @@ public final class GlobalLock {
                     + " does not hold the lock; only the thread that locked it can unlock it");
         }
         boolean notified = Listeners.before(Operation.UNLOCK, Listeners.NO_PE, 0);
+        if (ThisPe.OBSERVED) {
+            Observers.OBSERVER.unlocking(allocation, displacement);
+        }
         holder = null;
         tickets.unlock();
         Listeners.after(notified, Operation.UNLOCK, Listeners.NO_PE, 0);
@@ -118,6 +122,13 @@ public final class GlobalLock {
     /** Frees the lock, which nobody may hold; a collective of the world. C: {@code shmem_free}. */
     public void free() {
         allocations.free(TicketLock.BYTES, displacement, this::checkFreeable, this::release);
+    }
+
+    private void hold() {
+        holder = Thread.currentThread();
+        if (ThisPe.OBSERVED) {
+            Observers.OBSERVER.locked(allocation, displacement);
+        }
     }
 
     private void checkFreeable() {

@@ -6,11 +6,15 @@ import org.jshmem.atomics.LongAccess;
 import org.jshmem.atomics.Words;
 import org.jshmem.atomics.sync.FutexWord;
 import org.jshmem.heap.Memory;
+import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.element.Element;
 import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.memory.Blocks;
 import org.jshmem.internal.memory.Checks;
 import org.jshmem.internal.memory.Region;
+import org.jshmem.internal.observer.Observers;
+import org.jshmem.internal.observer.Span;
+import org.jspecify.annotations.Nullable;
 
 /** One PE's copy of an array: its checks, and the transfers that are the same for every element type. */
 abstract sealed class Remote permits RemoteBytes, RemoteShorts, RemoteInts, RemoteLongs, RemoteFloats, RemoteDoubles {
@@ -22,6 +26,9 @@ abstract sealed class Remote permits RemoteBytes, RemoteShorts, RemoteInts, Remo
 
     final Region region;
     final int pe;
+
+    /** The observer's number for the context that this handle came from. Set before the handle is given out. */
+    int context;
 
     /** The region's, kept here to spare a scalar operation a load. */
     private final long first;
@@ -67,6 +74,9 @@ abstract sealed class Remote permits RemoteBytes, RemoteShorts, RemoteInts, Remo
         long local = (buffer.first + from) << region.element.shift;
         long bytes = count << region.element.shift;
         boolean put = direction == Direction.PUT;
+        if (ThisPe.OBSERVED) {
+            observe(call, operation, index, buffer, from, count);
+        }
         boolean notified = Listeners.before(operation, pe, bytes);
         Memory.copy(put ? local : remote, put ? remote : local, bytes);
         Listeners.after(notified, operation, pe, bytes);
@@ -87,6 +97,9 @@ abstract sealed class Remote permits RemoteBytes, RemoteShorts, RemoteInts, Remo
         }
         if (direction == Direction.GET && buffer.isReadOnly()) {
             throw new IllegalArgumentException(call + ": the segment is read-only; pass one that can be written");
+        }
+        if (ThisPe.OBSERVED) {
+            observe(call, operation, index, buffer, 0, bytes >> shift);
         }
         boolean notified = Listeners.before(operation, pe, bytes);
         try {
@@ -118,6 +131,9 @@ abstract sealed class Remote permits RemoteBytes, RemoteShorts, RemoteInts, Remo
         long local = buffer.first + from;
         Blocks.checkDisjoint(call, element, remote, stride, local, bufferStride, blockLength, blocks);
         long bytes = (blockLength * blocks) << element.shift;
+        if (ThisPe.OBSERVED) {
+            observe(call, operation, index, stride, new Span(buffer, from, bufferStride, blockLength, blocks));
+        }
         boolean notified = Listeners.before(operation, pe, bytes);
         if (direction == Direction.PUT) {
             Blocks.copy(element, local, bufferStride, remote, stride, blockLength, blocks);
@@ -172,5 +188,36 @@ abstract sealed class Remote permits RemoteBytes, RemoteShorts, RemoteInts, Remo
             Words.getAndAdd(signal, value);
         }
         FutexWord.wake(FutexWord.of(pe));
+    }
+
+    final void observe(String call, Operation operation, long index) {
+        Observers.OBSERVER.element(call, operation, context, region, index);
+    }
+
+    final void observeFetched(long offset) {
+        Observers.OBSERVER.fetched(region, offset);
+    }
+
+    final void observe(String call, Operation operation, long index, Object buffer, long from, long count) {
+        observe(call, operation, index, count, Span.of(buffer, from, count));
+    }
+
+    final void observe(String call, Operation operation, long index, long stride, Span buffer) {
+        Span remote = new Span(region, index, stride, buffer.blockLength(), buffer.blocks());
+        Observers.OBSERVER.transfer(call, operation, context, remote, buffer);
+    }
+
+    /** Here and below, the buffer is null if the data is one value. */
+    final void observeSignal(String call, long index, @Nullable Span buffer, LongArray signals, long signal) {
+        Observers.OBSERVER.signal(call, context, dataAt(index, buffer), buffer, signals.region.allocation, signal);
+    }
+
+    final void observeStore(long index, @Nullable Span buffer, StoreCounter counter) {
+        long signal = counter.bytes.offsetOn(pe);
+        Observers.OBSERVER.signal("store", context, dataAt(index, buffer), buffer, counter.allocation, signal);
+    }
+
+    private Span dataAt(long index, @Nullable Span buffer) {
+        return Span.of(region, index, buffer == null ? 1 : buffer.blockLength());
     }
 }

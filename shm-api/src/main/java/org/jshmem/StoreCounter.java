@@ -1,6 +1,8 @@
 package org.jshmem;
 
+import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.memory.Allocation;
+import org.jshmem.internal.observer.Observers;
 import org.jshmem.internal.session.Allocations;
 import org.jshmem.internal.team.TeamState;
 import org.jshmem.internal.waiting.ByteCounter;
@@ -20,7 +22,7 @@ public final class StoreCounter {
     private final StoreSync storeSync;
 
     /** Null for the built-in counter, which is not on the heap. */
-    private final @Nullable Allocation allocation;
+    final @Nullable Allocation allocation;
 
     StoreCounter(TeamState world, Allocations allocations, @Nullable Allocation allocation) {
         this.allocation = allocation;
@@ -36,12 +38,19 @@ public final class StoreCounter {
      */
     public void await(long bytes) {
         this.bytes.await(bytes);
+        if (ThisPe.OBSERVED) {
+            Observers.OBSERVER.counted(allocation);
+        }
     }
 
     /** {@return the bytes that this PE has received and not yet awaited} */
     public long received() {
         bytes.checkLive("received");
-        return bytes.count();
+        long count = bytes.count();
+        if (ThisPe.OBSERVED) {
+            Observers.OBSERVER.counted(allocation);
+        }
+        return count;
     }
 
     /**

@@ -8,6 +8,8 @@ import org.jshmem.internal.element.Element;
 import org.jshmem.internal.memory.Allocation;
 import org.jshmem.internal.memory.Checks;
 import org.jshmem.internal.memory.Region;
+import org.jshmem.internal.observer.Observers;
+import org.jshmem.internal.observer.Span;
 import org.jshmem.internal.session.Allocations;
 
 /**
@@ -73,6 +75,9 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A>>
 
     /** {@return this PE's copy as a segment} That does not notice {@link #free}. C: the array's address. */
     public final MemorySegment segment() {
+        if (ThisPe.OBSERVED) {
+            Observers.OBSERVER.exposed();
+        }
         return region.segment();
     }
 
@@ -131,6 +136,21 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A>>
         } catch (IndexOutOfBoundsException e) {
             return checkedAddress(call, (long) index, shift); // It throws, but for the largest int on a longer array.
         }
+    }
+
+    final void observeGet(long index) {
+        region.checkIndex("get", index);
+        Observers.OBSERVER.load(region, index);
+    }
+
+    final void observeSet(long index) {
+        region.checkIndex("set", index);
+        Observers.OBSERVER.store(region, index);
+    }
+
+    final void observeCopy(String call, boolean write, long index, Object buffer, int from, int count) {
+        Observers.OBSERVER.local(call, write, Span.of(region, index, count));
+        Observers.OBSERVER.local(call, !write, Span.of(buffer, from, count));
     }
 
     /** The length, if a Java array can have it. */

@@ -1,6 +1,7 @@
 package org.jshmem.heap;
 
 import org.jshmem.heap.job.JobControl;
+import org.jshmem.heap.job.JobFile;
 
 /** This PE's number and its job's shape, as constants for the JIT. Use this class only after {@link Attachment#get}. */
 public final class ThisPe {
@@ -13,6 +14,9 @@ public final class ThisPe {
 
     /** Whether PEs take turns on a CPU, so that a spinning one would hold up the one that it waits for. */
     public static final boolean OVERSUBSCRIBED = JOB.settings().crowded();
+
+    /** Whether a tool sees every access. If none does, the JIT removes each hook that this guards. */
+    public static final boolean OBSERVED = JobFile.launcherProperty(JobFile.OBSERVER_PROPERTY) != null;
 
     private static final long FIRST_HEAP = JOB.layout().heapStart(0);
 

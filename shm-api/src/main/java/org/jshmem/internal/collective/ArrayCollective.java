@@ -2,6 +2,8 @@ package org.jshmem.internal.collective;
 
 import org.jshmem.internal.memory.Checks;
 import org.jshmem.internal.memory.Region;
+import org.jshmem.internal.observer.Observers;
+import org.jshmem.internal.observer.Span;
 import org.jshmem.internal.team.Collective;
 import org.jshmem.internal.team.CollectiveKind;
 import org.jshmem.internal.team.TeamState;
@@ -46,6 +48,16 @@ abstract class ArrayCollective extends Collective {
             throw new IllegalArgumentException(call + ": dest holds " + dest.element + " and source holds "
                     + source.element + ", but they must have one type");
         }
+    }
+
+    @Override
+    protected void observeSource() {
+        Observers.OBSERVER.local(round.kind().label, false, Span.of(source));
+    }
+
+    @Override
+    protected void observeDest(long result) {
+        Observers.OBSERVER.local(round.kind().label, true, Span.of(dest, 0, source.length));
     }
 
     /** Checks that dest can take the whole source, and starts where it does or else shares nothing with it. */

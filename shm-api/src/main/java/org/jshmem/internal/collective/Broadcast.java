@@ -48,6 +48,20 @@ public final class Broadcast extends ArrayCollective {
         return 0;
     }
 
+    @Override
+    protected void observeSource() {
+        if (team.me == root) {
+            super.observeSource();
+        }
+    }
+
+    @Override
+    protected void observeDest(long result) {
+        if (team.me != root || dest.first != source.first) {
+            super.observeDest(result);
+        }
+    }
+
     /** Each member, the root too, delivers one share to all: no CPU idles, and each line of the source is read once. */
     private void deliverShare(long from, long bytes) {
         long start = team.shareStart(team.me, bytes);

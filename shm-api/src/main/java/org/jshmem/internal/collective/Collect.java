@@ -6,6 +6,8 @@ import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.memory.Checks;
 import org.jshmem.internal.memory.Region;
+import org.jshmem.internal.observer.Observers;
+import org.jshmem.internal.observer.Span;
 import org.jshmem.internal.team.CollectiveKind;
 import org.jshmem.internal.team.CollectiveRound;
 import org.jshmem.internal.team.Fingerprint;
@@ -55,6 +57,16 @@ public final class Collect extends ArrayCollective {
             round.sync();
         }
         return total >> dest.element.shift;
+    }
+
+    /** A source that is its own part of dest is only read. */
+    @Override
+    protected void observeDest(long result) {
+        long start = source.first - dest.first;
+        boolean inPlace = start >= 0 && start < result;
+        long end = inPlace ? start + source.length : result;
+        Observers.OBSERVER.local(round.kind().label, true, Span.of(dest, 0, inPlace ? start : result));
+        Observers.OBSERVER.local(round.kind().label, true, Span.of(dest, end, result - end));
     }
 
     /** Every member checks every member's part, so all refuse together. */

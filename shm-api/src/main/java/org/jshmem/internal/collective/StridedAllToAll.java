@@ -3,6 +3,8 @@ package org.jshmem.internal.collective;
 import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.memory.Blocks;
 import org.jshmem.internal.memory.Region;
+import org.jshmem.internal.observer.Observers;
+import org.jshmem.internal.observer.Span;
 import org.jshmem.internal.team.CollectiveKind;
 import org.jshmem.internal.team.Fingerprint;
 import org.jshmem.internal.team.TeamState;
@@ -50,6 +52,16 @@ public final class StridedAllToAll extends ArrayCollective {
         }
         round.sync();
         return 0;
+    }
+
+    @Override
+    protected void observeSource() {
+        Observers.OBSERVER.local(round.kind().label, false, new Span(source, 0, sourceStride, 1, total(count)));
+    }
+
+    @Override
+    protected void observeDest(long result) {
+        Observers.OBSERVER.local(round.kind().label, true, new Span(dest, 0, destStride, 1, total(count)));
     }
 
     /** The elements for all members. No array has 2^48, so the clamp changes no verdict. */

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jshmem.atomics.sync.Epoch;
 import org.jshmem.heap.Heap;
+import org.jspecify.annotations.Nullable;
 
 /** A block of the symmetric heap, and whether it may still be used. All handles on the block share one. */
 public final class Allocation {
@@ -11,6 +12,9 @@ public final class Allocation {
 
     public final Epoch epoch;
     public final Heap.Block block;
+
+    /** What an observer keeps about the block. It is set before the allocation is given out. */
+    public @Nullable Object observed;
 
     /**
      * All ones, then 0. Handles AND their length with it, so one comparison checks bounds and liveness. It is not

@@ -10,6 +10,7 @@ import org.jshmem.heap.job.Sizes;
 import org.jshmem.internal.element.Element;
 import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.memory.Allocation;
+import org.jshmem.internal.observer.Observers;
 import org.jshmem.internal.team.Collective;
 import org.jshmem.internal.team.CollectiveKind;
 import org.jshmem.internal.team.Fingerprint;
@@ -31,6 +32,7 @@ abstract class Allocate extends Collective {
     private final boolean charged;
     private final @Nullable Allocation old;
     private int fingerprint;
+    private Element element = Element.BYTE;
     private @Nullable Allocation result;
 
     /** A block that is charged counts against the heap's cap. */
@@ -58,6 +60,7 @@ abstract class Allocate extends Collective {
     /** Returns null if a subclass's {@code execute} chose to allocate nothing. */
     final @Nullable Allocation runOrSkip(CollectiveKind kind, Element element) {
         fingerprint = Fingerprint.of(kind, element, 0);
+        this.element = element;
         run(kind, Listeners.NO_PE, bytes);
         return result;
     }
@@ -67,6 +70,9 @@ abstract class Allocate extends Collective {
         Heap.Block block;
         try {
             block = old == null ? heap.plan(bytes, alignment, charged) : heap.planResize(old.block, bytes);
+            if (ThisPe.OBSERVED) {
+                Observers.OBSERVER.planning(charged ? element : null, bytes);
+            }
         } catch (HeapException e) {
             throw round.refuse(fingerprint, noRoom(e));
         }
@@ -90,6 +96,9 @@ abstract class Allocate extends Collective {
         try {
             try {
                 heap.back(block, inPlace ? kept : 0);
+                if (ThisPe.OBSERVED) {
+                    Observers.OBSERVER.backing();
+                }
             } catch (HeapException e) {
                 throw round.refuseToContinue(noRoom(e));
             }

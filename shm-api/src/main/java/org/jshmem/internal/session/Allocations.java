@@ -4,11 +4,13 @@ import java.util.HashSet;
 import java.util.Set;
 import org.jshmem.atomics.sync.TicketLock;
 import org.jshmem.heap.Heap;
+import org.jshmem.heap.ThisPe;
 import org.jshmem.heap.job.JobLayout;
 import org.jshmem.internal.element.Element;
 import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.memory.Allocation;
 import org.jshmem.internal.memory.Region;
+import org.jshmem.internal.observer.Observers;
 import org.jshmem.internal.team.Collective;
 import org.jshmem.internal.team.CollectiveKind;
 import org.jshmem.internal.team.Fingerprint;
@@ -165,10 +167,16 @@ public final class Allocations {
         world.epoch.checkOpen("alloc"); // Another thread may have closed the library meanwhile.
         Allocation allocation = new Allocation(world.epoch, block);
         live.add(allocation);
+        if (ThisPe.OBSERVED) {
+            Observers.OBSERVER.allocated(allocation);
+        }
         return allocation;
     }
 
     synchronized void forget(Allocation allocation, String fate) {
+        if (ThisPe.OBSERVED) {
+            Observers.OBSERVER.freeing(allocation);
+        }
         allocation.kill(fate);
         live.remove(allocation);
     }

@@ -16,6 +16,7 @@ import org.jshmem.heap.job.HeapException;
 import org.jshmem.heap.job.JobControl;
 import org.jshmem.heap.linux.Syscalls;
 import org.jshmem.internal.collective.Staging;
+import org.jshmem.internal.observer.Observers;
 import org.jshmem.internal.team.TeamSlots;
 import org.jshmem.internal.team.TeamState;
 import org.jshmem.internal.waiting.ByteCounter;
@@ -86,8 +87,14 @@ public final class Lifecycle {
         heap.reset();
         slots.reset();
         ByteCounter.builtIn(epoch).reset();
+        if (ThisPe.OBSERVED) {
+            Observers.OBSERVER.starting();
+        }
         startUp.setValue(Rendezvous.locality());
         startUp.meet(epoch);
+        if (ThisPe.OBSERVED) {
+            Observers.OBSERVER.started();
+        }
         for (int pe = 0; pe < ThisPe.PES; pe++) {
             slots.setLocality(pe, startUp.value(pe));
         }

@@ -1,5 +1,8 @@
 package org.jshmem.internal.team;
 
+import org.jshmem.heap.ThisPe;
+import org.jshmem.internal.observer.Observers;
+
 /**
  * The frame of every collective. It notifies the listeners, keeps other threads out, takes a refusal to the other
  * members, and makes the team unusable if the call ends early. A subclass says what to check and what to do.
@@ -27,6 +30,12 @@ public abstract class Collective {
      */
     protected abstract long execute();
 
+    /** Tells the observer what this member's call reads. Called only if there is one. */
+    protected void observeSource() {}
+
+    /** Likewise what it has written, given the call's result. */
+    protected void observeDest(long result) {}
+
     /** The PE and the bytes are what listeners hear. */
     protected final long run(CollectiveKind kind, int pe, long bytes) {
         enter(kind, pe, bytes);
@@ -36,6 +45,9 @@ public abstract class Collective {
     protected final void enter(CollectiveKind kind, int pe, long bytes) {
         team.checkLive(kind.label);
         round.enter(kind, pe, bytes);
+        if (ThisPe.OBSERVED) {
+            Observers.OBSERVER.entered(team, kind, pe);
+        }
     }
 
     protected final long perform() {
@@ -45,12 +57,21 @@ public abstract class Collective {
             } catch (RuntimeException e) {
                 throw round.refuse(e);
             }
-            return execute();
+            return ThisPe.OBSERVED ? executeObserved() : execute();
         } catch (Throwable e) {
             round.failure = e; // A plain store, which works even with no stack or memory left.
             throw e;
         } finally {
             round.leave();
         }
+    }
+
+    private long executeObserved() {
+        observeSource();
+        Observers.OBSERVER.arriving(team);
+        long result = execute();
+        Observers.OBSERVER.departed(team);
+        observeDest(result);
+        return result;
     }
 }

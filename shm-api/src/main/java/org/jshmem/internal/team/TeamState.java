@@ -4,6 +4,7 @@ import java.util.Arrays;
 import org.jshmem.atomics.sync.Epoch;
 import org.jshmem.atomics.sync.Rendezvous;
 import org.jshmem.heap.ThisPe;
+import org.jshmem.heap.job.JobLayout;
 import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.memory.Checks;
 import org.jspecify.annotations.Nullable;
@@ -72,6 +73,11 @@ public final class TeamState {
     /** Where a member's share of some bytes starts. Shares are whole cache lines, so no two members write to one. */
     public long shareStart(int member, long bytes) {
         return member == size ? bytes : ((bytes >>> 6) * member / size) << 6;
+    }
+
+    /** A number below {@code JobLayout.TEAM_SLOTS * ThisPe.PES} that only this member of this team has, for now. */
+    public int place(int member) {
+        return (int) ((slots[member] - TeamSlots.offset(0, 0)) / JobLayout.TEAM_SLOT_BYTES);
     }
 
     void markDestroyed() {

@@ -112,7 +112,7 @@ public final class ByteCounter {
         return false;
     }
 
-    private long offsetOn(int pe) {
+    public long offsetOn(int pe) {
         return firstOffset + pe * stride;
     }
 

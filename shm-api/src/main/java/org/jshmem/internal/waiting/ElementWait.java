@@ -4,10 +4,12 @@ import java.time.Duration;
 import org.jshmem.Cmp;
 import org.jshmem.Operation;
 import org.jshmem.atomics.Words;
+import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.element.Comparison;
 import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.memory.Allocation;
 import org.jshmem.internal.memory.Region;
+import org.jshmem.internal.observer.Observers;
 
 /** The waits and the test on one integer element. Each thread reuses one object. */
 @SuppressWarnings("NullAway.Init") // The fields are set before each wait.
@@ -31,6 +33,9 @@ public final class ElementWait extends LocalWait {
         try {
             return Comparison.holds(cmp, Words.getAcquire(offset, 1 << shift), value);
         } finally {
+            if (ThisPe.OBSERVED) {
+                Observers.OBSERVER.watched("test", array, index);
+            }
             Listeners.after(notified, Operation.TEST, Listeners.NO_PE, 0);
         }
     }
@@ -48,6 +53,9 @@ public final class ElementWait extends LocalWait {
             wait.run(array.allocation.epoch, FOREVER);
             return wait.seen;
         } finally {
+            if (ThisPe.OBSERVED) {
+                Observers.OBSERVER.watched("waitUntil", array, index);
+            }
             Listeners.after(notified, Operation.WAIT, Listeners.NO_PE, 0);
         }
     }
@@ -61,6 +69,9 @@ public final class ElementWait extends LocalWait {
             ElementWait wait = of(array, index, cmp, value);
             return wait.isOver() || (nanos > 0 && wait.run(array.allocation.epoch, nanos));
         } finally {
+            if (ThisPe.OBSERVED) {
+                Observers.OBSERVER.watched("waitUntil", array, index);
+            }
             Listeners.after(notified, Operation.WAIT, Listeners.NO_PE, 0);
         }
     }

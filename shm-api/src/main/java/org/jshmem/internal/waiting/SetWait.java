@@ -5,9 +5,11 @@ import java.util.Objects;
 import org.jshmem.Cmp;
 import org.jshmem.Operation;
 import org.jshmem.atomics.Words;
+import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.element.Comparison;
 import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.memory.Region;
+import org.jshmem.internal.observer.Observers;
 
 /** The waits and tests on a set of elements, each of which is one or more passes over the set. */
 public final class SetWait extends LocalWait {
@@ -141,9 +143,26 @@ public final class SetWait extends LocalWait {
             if (!isOver() && operation == Operation.WAIT && included > 0) {
                 run(array.allocation.epoch, FOREVER);
             }
+            if (ThisPe.OBSERVED) {
+                observe();
+            }
             return result;
         } finally {
             Listeners.after(notified, operation, Listeners.NO_PE, 0);
+        }
+    }
+
+    /** Announces the elements that the call has found to hold. */
+    private void observe() {
+        if (mode != Mode.ANY) {
+            for (int i = 0; i < result; i++) {
+                int index = mode == Mode.SOME ? indices[i] : i;
+                if (!excluded.get(index)) {
+                    Observers.OBSERVER.watched(call, array, index);
+                }
+            }
+        } else if (result != NONE) {
+            Observers.OBSERVER.watched(call, array, result);
         }
     }
 

@@ -27,6 +27,9 @@ public final class JobFile {
     /** The system property that names a listener of the launcher's own, which no service file announces. */
     public static final String LISTENER_PROPERTY = "jshmem.internal.listener";
 
+    /** The system property that names the class of a tool that sees every access, such as the race checker. */
+    public static final String OBSERVER_PROPERTY = "jshmem.internal.observer";
+
     /** The slots of the start-up team, the world and the shared team, which no PE can do without. */
     public static final int PREDEFINED_TEAMS = 3;
 
