@@ -418,6 +418,10 @@
                       <!-- Public for JNR-FFI, but inside a hidden class, so no program could name it. -->
                       <exclude>org.jshmem.launcher.Posix$C</exclude>
                     </excludes>
+                    <ignoreMissingClassesByRegularExpressions>
+                      <!-- The superclass of a hidden class of the baseline. It was in an internal module. -->
+                      <expression>org\.jshmem\.atomics\.Wait</expression>
+                    </ignoreMissingClassesByRegularExpressions>
                     <includeExclusively>true</includeExclusively>
                     <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                     <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>

@@ -52,7 +52,7 @@ public final class SetWait extends LocalWait {
         this.values = values;
         included = length;
         // A program may make a new set for each call, so successive sets start at different elements.
-        turn = (int) (Integer.toUnsignedLong(array.allocation.nextWaitSet() * GOLDEN) * length >>> Integer.SIZE);
+        turn = (int) ((Integer.toUnsignedLong(array.allocation.nextWaitSet() * GOLDEN) * length) >>> Integer.SIZE);
     }
 
     /** Compares every element with one value. */

@@ -9,6 +9,7 @@ import org.jshmem.heap.ThisPe;
  * One thread that polls for all of this PE's long waits that need polling, so that a thousand idle waiters wake a CPU
  * no more often than one. It starts when there are several such waits, and ends when there are none.
  */
+@SuppressWarnings("LockOnNonEnclosingClassLiteral") // It works on the state of LongWaits, so it shares that lock.
 final class Poller extends Thread {
     /** Sleeping ten times as long as a pass takes keeps very many waiters from using a whole CPU. */
     private static final long SLEEP_PER_PASS = 10;

@@ -155,8 +155,10 @@ public final class TicketLock {
         boolean interrupted = Thread.interrupted();
         boolean withdrawn = false;
         try {
-            for (int millis = 0; !(withdrawn = tryWithdraw(ticket)) && millis < WITHDRAWAL_MILLIS; millis++) {
+            withdrawn = tryWithdraw(ticket);
+            for (int millis = 0; !withdrawn && millis < WITHDRAWAL_MILLIS; millis++) {
                 LockSupport.parkNanos(1_000_000);
+                withdrawn = tryWithdraw(ticket);
             }
         } finally {
             if (!withdrawn) {

@@ -31,15 +31,6 @@ class ClassPathTest {
             }
             """;
 
-    /** Prints whether the JVM has the Vector API, without importing it. */
-    private static final String PLAIN = """
-            class Plain {
-                void main() {
-                    IO.println(ClassLoader.getSystemResource("jdk/incubator/vector/Vector.class") != null);
-                }
-            }
-            """;
-
     private final Workspace here;
 
     ClassPathTest(@TempDir Path folder) {
