@@ -2,6 +2,8 @@
 <@pp.dropOutputFile/>
 <@file "org.jshmem" "Team" "Team"/>
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -12,13 +14,18 @@ import org.jshmem.internal.collective.Collect;
 import org.jshmem.internal.collective.JavaArrayBroadcast;
 import org.jshmem.internal.collective.JavaArrayCollect;
 import org.jshmem.internal.collective.JavaArrayReduction;
+import org.jshmem.internal.collective.Locate;
+import org.jshmem.internal.collective.RaggedAllToAll;
 import org.jshmem.internal.collective.Reduction;
 import org.jshmem.internal.collective.Staging;
 import org.jshmem.internal.collective.StridedAllToAll;
+import org.jshmem.internal.collective.StringCollective;
 import org.jshmem.internal.collective.ValueBroadcast;
 import org.jshmem.internal.collective.ValueCollect;
 import org.jshmem.internal.collective.ValueReduction;
 import org.jshmem.internal.element.Element;
+import org.jshmem.internal.file.FileLoad;
+import org.jshmem.internal.file.FileWrite;
 import org.jshmem.internal.memory.Region;
 import org.jshmem.internal.team.CollectiveKind;
 import org.jshmem.internal.team.Destroy;
@@ -263,6 +270,84 @@ public final class Team {
         return (${t}[]) JavaArrayCollect.run(state, staging, ${E}, mine);
     }
 </#list>
+<#list types as type>
+
+    /**
+     * Sends {@code parts[i]}, of any length, to member i. The parts are not changed. C has {@code MPI_Alltoallv}.
+     *
+     * @return new arrays: element i came from member i
+     * @throws IllegalArgumentException on every member, if one does not pass a part for each member
+     */
+    public ${type.t}[][] alltoallv(${type.t}[][] parts) {
+        ${type.t}[][] received = new ${type.t}[state.size][];
+        RaggedAllToAll.run(state, staging, Element.${type.t?upper_case}, parts, received);
+        received[state.me] = parts[state.me].clone();
+        return received;
+    }
+</#list>
+
+    /** {@return the root's string} Only the root's value is read, so the others may pass null. */
+    public String broadcast(@Nullable String value, int root) {
+        return StringCollective.broadcast(state, staging, value, root);
+    }
+
+    /** {@return every member's string, in team order} They may have any lengths. */
+    public String[] fcollect(String value) {
+        return StringCollective.fcollect(state, staging, value);
+    }
+<#list types?filter(type -> type.shift == 3) as type>
+
+    /**
+     * Finds who holds the value that {@code reduce} would return. C has {@code MPI_MINLOC} and {@code MPI_MAXLOC}.
+<#if !type.integral>
+     * So a NaN is both the least and the greatest, and -0.0 is less than 0.0.
+</#if>
+     *
+     * @param op {@link Op#MIN} or {@link Op#MAX}
+     * @return the lowest-numbered member that holds it
+     */
+    public int locate(Op op, ${type.t} value) {
+        return Locate.run(state, Element.${type.t?upper_case}, op, ${toBits(type, "value")});
+    }
+</#list>
+
+    /**
+     * Writes the members' bytes to one file, end to end in team order. All write at once, to a hidden file in the same
+     * folder, which replaces the old file in one step once it is on disk. So after a crash or a full disk the old file
+     * is whole. Its permissions are kept, and a symbolic link is followed.
+     *
+     * @param file the same on all members
+     * @param mine this member's bytes, of any length
+     * @throws IOException on every member, with the file and the cause, if one member fails
+     */
+    public void write(Path file, byte[] mine) throws IOException {
+        FileWrite.write(state, file, mine);
+    }
+
+    /**
+     * Saves the members' parts, end to end in team order, as one flat array in NumPy's {@code .npy} format. The file
+     * is replaced as by {@link #write}.
+     *
+     * @param file the same on all members
+     * @param part this member's elements. All parts have one type; pass slices to give them different lengths
+     * @throws IOException on every member, with the file and the cause, if one member fails
+     */
+    public void save(Path file, SymmetricArray<?> part) throws IOException {
+        FileWrite.save(state, file, regionOf(part));
+    }
+
+    /**
+     * Fills the members' parts, in team order, from a {@code .npy} file that NumPy or a team of any size has saved. It
+     * may have any shape in C order.
+     *
+     * @param file the same on all members
+     * @param part this member's elements. The parts' type, and their lengths added up, must be the file's
+     * @throws IOException on every member, with the file and the cause. A file that is missing, damaged or does not
+     *     fit changes no memory; only an error of the disk can leave the parts half filled
+     */
+    public void load(Path file, SymmetricArray<?> part) throws IOException {
+        FileLoad.load(state, file, regionOf(part));
+    }
 
     @Override
     public String toString() {

@@ -114,5 +114,17 @@ public enum Operation {
     /** {@code split}, {@code splitStrided}, {@code split2d}. C: {@code shmem_team_split_strided}. */
     SPLIT,
     /** {@code destroy}. C: {@code shmem_team_destroy}. */
-    DESTROY
+    DESTROY,
+    /** {@code alltoallv}, with the bytes of all the caller's parts. */
+    ALLTOALLV,
+    /** One part that an {@code alltoallv} has sent, with its target. Each that is not empty follows the call itself. */
+    ALLTOALLV_PART,
+    /** {@code locate}. */
+    LOCATE,
+    /** {@code write}, with the caller's bytes. */
+    WRITE,
+    /** {@code save}, with the bytes of the caller's part. */
+    SAVE,
+    /** {@code load}, with the bytes of the caller's part. */
+    LOAD
 }

@@ -31,9 +31,11 @@ enum OperationKind {
     private static OperationKind classify(Operation operation) {
         return switch (operation) {
             case BROADCAST, COLLECT, FCOLLECT, ALLTOALL, ALLTOALL_STRIDED -> DATA_COLLECTIVE;
-            case REDUCE, INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> DATA_COLLECTIVE;
+            case REDUCE, INCLUSIVE_SCAN, EXCLUSIVE_SCAN, LOCATE -> DATA_COLLECTIVE;
             case LOCK, WAIT, AWAIT, ALL_STORE_SYNC, BARRIER, SYNC -> SYNCHRONIZING;
             case ALLOC, RESIZE, FREE, SPLIT, DESTROY -> SYNCHRONIZING;
+            case WRITE, SAVE, LOAD -> SYNCHRONIZING;
+            case ALLTOALLV -> SYNCHRONIZING; // Its parts count as the messages.
             default -> ONE_SIDED;
         };
     }

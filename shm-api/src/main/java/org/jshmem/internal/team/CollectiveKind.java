@@ -45,7 +45,14 @@ public enum CollectiveKind {
     EXCLUSIVE_SCAN_VALUE("exclusiveScan", Operation.EXCLUSIVE_SCAN, Detail.OP),
     BROADCAST_ARRAY("broadcast", Operation.BROADCAST, Detail.ROOT, "Java array of length"),
     COLLECT_ARRAY("collect", Operation.COLLECT, Detail.TYPE),
-    REDUCE_ARRAY("reduce", Operation.REDUCE, Detail.OP, "Java array of length");
+    REDUCE_ARRAY("reduce", Operation.REDUCE, Detail.OP, "Java array of length"),
+    ALLTOALLV("alltoallv", Operation.ALLTOALLV, Detail.TYPE),
+    BROADCAST_STRING("broadcast", Operation.BROADCAST, Detail.ROOT),
+    FCOLLECT_STRING("fcollect", Operation.FCOLLECT, Detail.TYPE),
+    LOCATE("locate", Operation.LOCATE, Detail.OP),
+    WRITE("write", Operation.WRITE, Detail.NONE),
+    SAVE("save", Operation.SAVE, Detail.TYPE),
+    LOAD("load", Operation.LOAD, Detail.TYPE);
 
     /** What the fingerprint holds beside the call: nothing, the type, or the type and one of the other two. */
     enum Detail {

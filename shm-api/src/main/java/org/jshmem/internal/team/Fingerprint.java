@@ -67,9 +67,12 @@ public final class Fingerprint {
         }
         if (kind.detail != CollectiveKind.Detail.NONE) {
             text.add(
-                    kind == CollectiveKind.REDUCE_BOOLEAN
-                            ? "boolean"
-                            : element + (kind == CollectiveKind.COLLECT_ARRAY ? "[]" : ""));
+                    switch (kind) {
+                        case REDUCE_BOOLEAN -> "boolean";
+                        case BROADCAST_STRING, FCOLLECT_STRING -> "String";
+                        case COLLECT_ARRAY -> element + "[]";
+                        default -> element.toString();
+                    });
         }
         if (kind.detail == CollectiveKind.Detail.ROOT) {
             text.add("root " + detail);

@@ -45,6 +45,12 @@ class ConformanceTest {
     class CollectiveRefusals extends CollectiveRefusalsChapter {}
 
     @Nested
+    class Ragged extends RaggedChapter {}
+
+    @Nested
+    class TeamFiles extends FilesChapter {}
+
+    @Nested
     class Waiting extends WaitingChapter {}
 
     @Nested

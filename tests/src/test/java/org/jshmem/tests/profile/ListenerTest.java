@@ -35,6 +35,7 @@ public class ListenerTest {
         List<?> options = profiled ? List.of("--profile", folder) : List.of();
 
         List<String> lines = Command.shmemrun("-n", 2, options, "-cp", classPath, Recorder.class.getName())
+                .in(folder)
                 .run()
                 .assertHealthy()
                 .lines();
@@ -67,13 +68,15 @@ public class ListenerTest {
             HEARD.add("pcontrol " + level);
         }
 
-        public static void main(String[] args) {
+        public static void main(String[] args) throws IOException {
             try (Shmem shmem = Shmem.init()) {
                 LongArray a = shmem.allocLongs(64);
                 expect("ALLOC -1 512", () -> {});
                 oneSided(shmem, a);
                 atomics(a.on(1));
                 together(shmem, a);
+                ragged(shmem.world());
+                files(shmem.world(), a);
                 pausing(shmem, a);
                 shmem.printf("never heard of %s", UNHEARD);
             }
@@ -153,6 +156,29 @@ public class ListenerTest {
             LongArray grown = old.resize(100);
             expect("RESIZE -1 800", () -> {});
             expect("FREE -1 800", grown::free);
+        }
+
+        private static void ragged(Team world) {
+            world.alltoallv(new int[][] {{}, {1, 2, 3}});
+            assertThat(HEARD)
+                    .containsExactly(
+                            "before ALLTOALLV -1 12",
+                            "after ALLTOALLV -1 12",
+                            "before ALLTOALLV_PART 1 12",
+                            "after ALLTOALLV_PART 1 12");
+            HEARD.clear();
+            expect("BROADCAST 1 " + 6 * world.myPe(), () -> world.broadcast("abc", 1));
+            expect("FCOLLECT -1 6", () -> world.fcollect("abc"));
+            expect("LOCATE -1 8", () -> world.locate(Op.MIN, 1.0));
+        }
+
+        private static void files(Team world, LongArray a) throws IOException {
+            world.write(Path.of("file"), new byte[3]);
+            expect("WRITE -1 3", () -> {});
+            world.save(Path.of("file"), a);
+            expect("SAVE -1 512", () -> {});
+            world.load(Path.of("file"), a);
+            expect("LOAD -1 512", () -> {});
         }
 
         private static void pausing(Shmem shmem, LongArray a) {

@@ -51,6 +51,23 @@ class ProfileTest {
     }
 
     @Test
+    void thePartsOfAnAlltoallvAreInTheHeatMapAndCountAsMessagesOnce() throws IOException {
+        Programs.run(2, List.of("--profile", folder), "ragged").run().assertHealthy();
+
+        assertThat(operations())
+                .filteredOn(row -> row.startsWith("ALLTOALLV"))
+                .containsExactlyInAnyOrder(
+                        "ALLTOALLV 0 -1 1 400",
+                        "ALLTOALLV_PART 0 1 1 400",
+                        "ALLTOALLV 1 -1 1 404",
+                        "ALLTOALLV_PART 1 0 1 4",
+                        "ALLTOALLV_PART 1 1 1 400");
+        assertThat(rows(json(), "messageSizes", "upToBytes", "count")).containsExactly("4 1", "512 2");
+        assertThat(rows(pe(0), "waits", "operation")).contains("ALLTOALLV");
+        assertThat(folder.resolve("profile.html")).content().contains("PE 0 to PE 1: 400 B");
+    }
+
+    @Test
     void noCallOfAnyThreadIsLost() throws IOException {
         Programs.run(2, List.of("--profile", folder), "threads").run().assertHealthy();
 

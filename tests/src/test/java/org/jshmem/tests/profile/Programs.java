@@ -30,6 +30,7 @@ public final class Programs {
                 case "pattern" -> pattern(shmem, data);
                 case "footprint" -> footprint(shmem, data);
                 case "full" -> full(data);
+                case "ragged" -> shmem.world().alltoallv(new int[][] {new int[shmem.myPe()], new int[100]});
                 case "threads" -> threads(shmem, data);
                 case "straggler" -> straggler(shmem, data);
                 default -> fail(shmem, data, args[0]);
