@@ -287,6 +287,7 @@ public final class Team {
 </#list>
 
     /** {@return the root's string} Only the root's value is read, so the others may pass null. */
+    @SuppressWarnings("exports") // To require JSpecify transitively would make every modular program need it.
     public String broadcast(@Nullable String value, int root) {
         return StringCollective.broadcast(state, staging, value, root);
     }
