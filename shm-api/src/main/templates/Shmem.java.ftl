@@ -2,7 +2,9 @@
 <@pp.dropOutputFile/>
 <@file "org.jshmem" "Shmem" "Shmem"/>
 
+import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import org.jshmem.atomics.Fences;
 import org.jshmem.atomics.sync.Epoch;
 import org.jshmem.heap.ThisPe;
@@ -70,8 +72,9 @@ public final class Shmem implements AutoCloseable {
     }
 
     /**
-     * Joins the job; without a launcher, that is a job of one PE. Calls nest, and only the outermost waits for the other
-     * PEs. After the last {@link #close} it starts afresh. C: {@code shmem_init}, {@code shmem_init_thread}.
+     * Joins the job: the launcher's, the one that {@link #join} or the variable {@code JSHMEM_JOIN} names, or else a job
+     * of one PE. Calls nest, and only the outermost waits for the other PEs. After the last {@link #close} it starts
+     * afresh. C: {@code shmem_init}, {@code shmem_init_thread}.
      *
      * @return a handle of its own, to be closed
      */
@@ -91,6 +94,37 @@ public final class Shmem implements AutoCloseable {
         }
         Listeners.load();
         return shmem;
+    }
+
+    /**
+     * As {@link #init}, for JVMs of one user on one host that were started in any way and in any order. It waits for all
+     * of them, however long that takes. The name is free for another job once they have met.
+     *
+     * <p>A JVM stays in its first job until it ends: a later {@code init}, or an equal {@code join}, opens that job
+     * again. Once a PE has ended without {@link #close}, untimed waits that may be for it throw {@link
+     * DeadlockException}. Waits are fastest if every JVM has {@code --enable-native-access}. C has no such call.
+     *
+     * @param name what all the job's PEs call it; at most 72 bytes in UTF-8
+     * @param pe this PE's number, from 0
+     * @param pes the number of PEs
+     * @return a handle of its own, to be closed
+     * @throws ShmemException if the number is taken, or those that have come gave another {@code pes}; it names them
+     * @throws IllegalStateException if this JVM is in another job
+     */
+    public static Shmem join(String name, int pe, int pes) {
+        Lifecycle.join(name, pe, pes, null);
+        return init();
+    }
+
+    /**
+     * As {@link #join(String, int, int)}, with a limit on the wait for the others to come.
+     *
+     * @return a handle of its own, to be closed
+     * @throws ShmemException also if the time runs out; this JVM is then in no job, and may try again
+     */
+    public static Shmem join(String name, int pe, int pes, Duration timeout) {
+        Lifecycle.join(name, pe, pes, Objects.requireNonNull(timeout, "timeout"));
+        return init();
     }
 
     /** {@return whether a handle is open in this JVM} C: {@code shmem_query_initialized}. */

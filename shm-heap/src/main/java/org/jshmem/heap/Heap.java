@@ -55,6 +55,7 @@ public final class Heap {
     private final long capacity;
     private final BackedPages pages;
     private final boolean canRelease;
+    private final long mappingAlignment;
     private Allocator allocator;
     private long used;
 
@@ -68,6 +69,7 @@ public final class Heap {
         capacity = control.layout().heapStride();
         pages = new BackedPages(job);
         canRelease = job.pages().canRelease();
+        mappingAlignment = Long.lowestOneBit(job.pages().memory().address());
         allocator = new Allocator(capacity);
     }
 
@@ -93,6 +95,10 @@ public final class Heap {
      * @throws HeapException naming the limit that is in the way
      */
     public synchronized Block plan(long bytes, long alignment, boolean charged) {
+        if (alignment > mappingAlignment) {
+            throw new HeapException("this JVM's mapping is aligned only to " + Sizes.show(mappingAlignment)
+                    + ": ask for less, or start it with --enable-native-access=ALL-UNNAMED");
+        }
         requireUnderCap(charged ? bytes : 0, 0);
         return requireMemory(new Block(findDisplacement(bytes, alignment), bytes, charged));
     }

@@ -12,7 +12,10 @@ import org.jshmem.heap.job.Sizes;
 public sealed interface Pages permits NativePages, PlainPages {
     long HUGE_PAGE_BYTES = 2 * Sizes.MIB;
 
-    /** The whole file. It starts at a multiple of {@link JobLayout#MAX_ALIGNMENT}, and is never unmapped. */
+    /**
+     * The whole file, which is never unmapped. It starts at a multiple of {@link JobLayout#MAX_ALIGNMENT}; only a joined
+     * PE without native access can fail to get that.
+     */
     MemorySegment memory();
 
     /** Backs a range that only this PE writes, and zeroes it. Returns false if there is no room. */

@@ -18,6 +18,9 @@ public final class ThisPe {
     /** Whether a tool sees every access. If none does, the JIT removes each hook that this guards. */
     public static final boolean OBSERVED = JobFile.launcherProperty(JobFile.OBSERVER_PROPERTY) != null;
 
+    /** Whether some PE cannot wake another process, so that every wait has to poll. */
+    public static final boolean POLLED = JOB.isPolled();
+
     private static final long FIRST_HEAP = JOB.layout().heapStart(0);
 
     private ThisPe() {}

@@ -42,6 +42,7 @@ class LayoutTest {
     static final List<Layer> LAYERS = List.of(
             new Layer("shm-heap", "org.jshmem.heap.linux"),
             new Layer("shm-heap", "org.jshmem.heap.job", "org.slf4j"),
+            new Layer("shm-heap", "org.jshmem.heap.join"),
             new Layer("shm-heap", "org.jshmem.heap"),
             new Layer("shm-atomics", "org.jshmem.atomics"),
             new Layer("shm-atomics", "org.jshmem.atomics.sync"),

@@ -1,5 +1,6 @@
 package org.jshmem.internal.session;
 
+import java.time.Duration;
 import org.jshmem.DeadlockException;
 import org.jshmem.ShmemException;
 import org.jshmem.atomics.sync.Deadlock;
@@ -45,6 +46,15 @@ public final class Lifecycle {
             announce(job, name, major, minor);
         }
         return new Lifecycle(job);
+    }
+
+    /** Meets the named job's other PEs, so that {@link #attach} finds that job. A null timeout is none. */
+    public static void join(String name, int pe, int pes, @Nullable Duration timeout) {
+        try {
+            Attachment.join(name, pe, pes, timeout == null ? Wait.FOREVER : LocalWait.nanosOf(timeout));
+        } catch (HeapException e) {
+            throw new ShmemException(String.valueOf(e.getMessage()));
+        }
     }
 
     public static void globalExit(int status) {

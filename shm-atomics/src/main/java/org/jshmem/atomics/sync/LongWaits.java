@@ -98,7 +98,8 @@ final class LongWaits {
     }
 
     private static void findOutcome(LongWait wait) {
-        int gone = wait.condition.neededButGone(wait.epoch);
+        int dead = deadPeerOf(wait);
+        int gone = dead != WaitStatus.NOBODY ? dead : wait.condition.neededButGone(wait.epoch);
         // After seeing who has left: that PE may have done its part just before.
         wait.over = wait.condition.isOver();
         if (wait.over) {
@@ -117,10 +118,28 @@ final class LongWaits {
         takeVerdict();
         if (wait.verdict == null && gone != WaitStatus.NOBODY) {
             publish();
-            wait.verdict =
-                    wait.text + ", can never end: " + wait.condition.explainGone(gone) + "\n" + WaitReport.of(JOB);
+            String reason = dead != WaitStatus.NOBODY
+                    ? ", is given up: PE " + dead + " has died. Its process was killed, crashed, or ended without"
+                            + " closing its Shmem; its own output may say why."
+                    : ", can never end: " + wait.condition.explainGone(gone);
+            wait.verdict = wait.text + reason + "\n" + WaitReport.of(JOB);
             wait.blames = gone;
         }
+    }
+
+    /**
+     * A joined job has no launcher to end it when a PE dies, and a service's other threads rule out a proof. So an
+     * untimed wait that may be for the dead PE ends without one.
+     */
+    private static int deadPeerOf(LongWait wait) {
+        if (wait.untimed && JOB.hasMet()) {
+            for (int pe = 0; pe < ThisPe.PES; pe++) {
+                if (JOB.pe(pe).hasDied() && wait.condition.mayNeed(pe)) {
+                    return pe;
+                }
+            }
+        }
+        return WaitStatus.NOBODY;
     }
 
     private static void survey(Epoch epoch) {

@@ -1,6 +1,7 @@
 package org.jshmem.atomics.sync;
 
 import java.util.Set;
+import org.jshmem.heap.job.JobFile;
 
 /** Tells the program's threads, which may yet write to the heap, from the JVM's. In doubt a thread is the program's. */
 final class ProgramThreads {
@@ -39,7 +40,10 @@ final class ProgramThreads {
     }
 
     private static boolean isInert(Thread thread) {
-        return thread instanceof Poller || JVM_THREADS.contains(thread.getName()) || awaitsShutdownHooks(thread);
+        return thread instanceof Poller
+                || thread.getName().equals(JobFile.PEER_WATCH_THREAD)
+                || JVM_THREADS.contains(thread.getName())
+                || awaitsShutdownHooks(thread);
     }
 
     /** A thread in {@code System.exit} never returns to the program. The hooks that it waits for are threads too. */

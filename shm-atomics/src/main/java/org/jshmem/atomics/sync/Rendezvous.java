@@ -219,6 +219,16 @@ public abstract class Rendezvous extends Wait {
     }
 
     @Override
+    protected final boolean mayNeed(int pe) {
+        for (int member : pes) {
+            if (member == pe) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
     protected final String explainGone(int pe) {
         for (int member = 0; member < pes.length; member++) {
             if (pes[member] == pe && hasAbandoned(member)) {

@@ -66,6 +66,11 @@ public abstract class Wait {
                 + ". Every member must make each collective call, and a lock's holder must unlock it.";
     }
 
+    /** False only if the wait is known not to depend on that PE. */
+    protected boolean mayNeed(int pe) {
+        return true;
+    }
+
     /** False if even a PE that has closed can end the wait. */
     protected boolean endsWithinEpoch() {
         return true;
@@ -119,17 +124,18 @@ public abstract class Wait {
     }
 
     private boolean sleep(Epoch epoch, long start, long timeoutNanos) {
-        // A virtual thread in a futex would keep its carrier, so it parks and polls.
-        boolean virtual = Thread.currentThread().isVirtual();
-        int firstStep = virtual || isPolled() ? FIRST_POLL_STEP : FutexWord.LONGEST_STEP;
-        int lastStep = virtual || isPolled() ? LAST_POLL_STEP : FutexWord.LONGEST_STEP;
+        // A virtual thread in a futex would keep its carrier, so it parks and polls. So does one that a peer
+        // could not wake.
+        boolean parks = ThisPe.POLLED || Thread.currentThread().isVirtual();
+        int firstStep = parks || isPolled() ? FIRST_POLL_STEP : FutexWord.LONGEST_STEP;
+        int lastStep = parks || isPolled() ? LAST_POLL_STEP : FutexWord.LONGEST_STEP;
         long nextInspection = LONG_WAIT_NANOS;
         LongWait longWait = null;
         boolean interrupted = false;
         try {
             for (int step = firstStep; ; step = Math.min(step + 1, lastStep)) {
                 boolean queued = isQueued();
-                long armed = virtual || queued ? 0 : FutexWord.arm(futex());
+                long armed = parks || queued ? 0 : FutexWord.arm(futex());
                 if (isOver()) {
                     return true;
                 }
@@ -165,7 +171,7 @@ public abstract class Wait {
                         return true;
                     }
                 } else {
-                    interrupted |= !sleepOnce(virtual, armed, step);
+                    interrupted |= !sleepOnce(parks, armed, step);
                     // Before arming again: an armed word would cost the next waker a system call.
                     if (isOver()) {
                         return true;
@@ -183,9 +189,9 @@ public abstract class Wait {
     }
 
     /** Returns false if an interrupt ended the sleep. */
-    private boolean sleepOnce(boolean virtual, long armed, int step) {
+    private boolean sleepOnce(boolean parks, long armed, int step) {
         try {
-            if (virtual) {
+            if (parks) {
                 LockSupport.parkNanos(1000L << step);
             } else {
                 FutexWord.sleep(futex(), armed, step);

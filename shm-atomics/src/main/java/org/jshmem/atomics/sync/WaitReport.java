@@ -30,7 +30,7 @@ public final class WaitReport {
     /** What a PE does now: a phrase, or one for each of its threads that has waited for long. */
     public static List<String> activities(PeBlock pe) {
         if (pe.hasExited()) {
-            return List.of("exited");
+            return List.of(pe.hasDied() ? "died" : "exited");
         }
         WaitStatus status = WaitStatus.of(pe);
         String waits = status.waits();

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  *    256 +--------------+
  *        | ending       |  1 once the job is being ended
  *    264 | global exit  |  0, or bit 32 and the status
+ *    272 | met          |  1 once the PEs of a joined job have all come
+ *    280 | polled       |  1 if one of them has no native access
  *    512 +--------------+
  *        | texts        |  the name of the StrideLimit; the file's folder
  *  8 KiB +--------------+
@@ -40,6 +42,8 @@ public final class JobControl {
     private static final long IN_FOLDER_OFFSET = 176;
     private static final long ENDING_OFFSET = 256;
     private static final long GLOBAL_EXIT_OFFSET = 264;
+    private static final long MET_OFFSET = 272;
+    private static final long POLLED_OFFSET = 280;
     private static final long STRIDE_LIMIT_OFFSET = 512;
     private static final long FOLDER_OFFSET = 1024;
 
@@ -134,6 +138,22 @@ public final class JobControl {
     public String describeLayout() {
         return settings.pes() + " heaps of " + Sizes.show(layout.heapStride()) + ", set by " + strideReason() + ", in "
                 + folder().map(File::getPath).orElse("a memfd");
+    }
+
+    /** Ends the meeting of a joined job, whose header is final from now on. */
+    public void markMet(boolean allHaveNativeAccess) {
+        header.set(POLLED_OFFSET, allHaveNativeAccess || settings.pes() == 1 ? 0 : 1);
+        header.set(MET_OFFSET, 1); // Volatile and last: who sees it sees the rest.
+    }
+
+    /** Whether this is a joined job, and all its PEs have come. */
+    public boolean hasMet() {
+        return header.get(MET_OFFSET) != 0;
+    }
+
+    /** Whether some PE cannot wake another process, so that every wait has to poll. */
+    public boolean isPolled() {
+        return header.get(POLLED_OFFSET) != 0;
     }
 
     /** Tells the PEs that they are about to be ended, so that they do not report each other's leaving. */

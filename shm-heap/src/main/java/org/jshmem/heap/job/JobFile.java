@@ -30,6 +30,9 @@ public final class JobFile {
     /** The system property that names the class of a tool that sees every access, such as the race checker. */
     public static final String OBSERVER_PROPERTY = "jshmem.internal.observer";
 
+    /** The name of the thread with which a joined PE watches the others. It never ends a wait. */
+    public static final String PEER_WATCH_THREAD = "jshmem-peer-watch";
+
     /** The slots of the start-up team, the world and the shared team, which no PE can do without. */
     public static final int PREDEFINED_TEAMS = 3;
 

@@ -8,14 +8,14 @@ import java.lang.foreign.MemorySegment;
  * <pre>
  *      0 +---------------+
  *        | epoch         |  0 before init; odd while open; even once closed
- *      8 | exited        |  1 once the process is gone; written by the launcher
+ *      8 | exited        |  1 once the process is gone, 2 if it died; written by the launcher, or a joined peer
  *     16 | heap used     |  bytes
  *    128 +---------------+
  *        | store counter |  the built-in one; written by any PE
  *    256 +---------------+
  *        | sync area     |  its waits; shm-atomics lays it out
  *  4 KiB +---------------+
- *        | failure       |  why it failed: a FailureRecord
+ *        | failure       |  why it failed: a FailureRecord. A joined PE tells no launcher, and has its Seat here
  * 64 KiB +---------------+
  * </pre>
  */
@@ -28,6 +28,8 @@ public final class PeBlock {
     private static final long EXITED_OFFSET = 8;
     private static final long HEAP_USED_OFFSET = 16;
     private static final long FAILURE_OFFSET = SYNC_AREA_OFFSET + SYNC_AREA_BYTES;
+
+    private static final long DIED = 2;
 
     private final ControlWords words;
 
@@ -60,6 +62,15 @@ public final class PeBlock {
         words.set(EXITED_OFFSET, 1);
     }
 
+    /** Whether it is a joined PE that has exited without closing. Under the launcher a death ends the job instead. */
+    public boolean hasDied() {
+        return words.get(EXITED_OFFSET) == DIED;
+    }
+
+    public void markDied() {
+        words.set(EXITED_OFFSET, DIED);
+    }
+
     /** Whether it can do nothing more for a PE that is in the given epoch. */
     public boolean hasLeft(long epoch) {
         return hasExited() || epoch() > epoch;
@@ -75,6 +86,10 @@ public final class PeBlock {
 
     public ControlWords syncArea() {
         return new ControlWords(words.slice(SYNC_AREA_OFFSET, FAILURE_OFFSET));
+    }
+
+    public Seat seat() {
+        return new Seat(words.slice(FAILURE_OFFSET, JobLayout.PE_BLOCK_BYTES));
     }
 
     public FailureRecord failure() {
