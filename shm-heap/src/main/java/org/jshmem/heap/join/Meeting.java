@@ -177,7 +177,8 @@ public final class Meeting {
                     }
                 }
             } else if (elapsed() >= timeoutNanos) {
-                giveUp(file, control, "not all PEs have come after " + timeoutNanos / 1_000_000 / 1e3 + " s. ");
+                long millis = timeoutNanos / 1_000_000;
+                giveUp(file, control, "not all PEs have come after " + millis / 1e3 + " s. ");
             } else if (elapsed() >= nextSurvey) {
                 nextSurvey = elapsed() + SURVEY_NANOS;
                 Attendance attendance = Attendance.of(file, control);
