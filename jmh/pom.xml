@@ -58,7 +58,7 @@
           <compilerArgs combine.children="append">
             <!-- JMH's processor claims no annotation, which javac would warn of. -->
             <arg>-Xlint:-processing</arg>
-            <!-- For the metric axpy_vector. -->
+            <!-- For axpy_vector, and the twin of Jacobi. -->
             <arg>--add-modules=jdk.incubator.vector</arg>
             <arg>-Xlint:-incubating</arg>
           </compilerArgs>
@@ -111,6 +111,9 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:TieredStopAtLevel=1</argLine>
+          <systemPropertyVariables>
+            <jshmem.bench.examples>${project.basedir}/../examples/src/main/java</jshmem.bench.examples>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
     </plugins>

@@ -1,7 +1,14 @@
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import jdk.incubator.vector.DoubleVector;
+import jdk.incubator.vector.VectorSpecies;
 import org.jshmem.Cmp;
 import org.jshmem.DoubleArray;
 import org.jshmem.LongArray;
+import org.jshmem.Op;
 import org.jshmem.Shmem;
 import org.jshmem.SignalOp;
 
@@ -11,12 +18,17 @@ import org.jshmem.SignalOp;
  * <p>Each PE holds a band of rows, with a halo row above and below. It computes its outer rows first and puts them
  * into its neighbours' halos with a signal, so they have arrived by the time the inner rows are done. A PE waits for
  * its two neighbours only: the loop has no barrier. The result must equal a sequential run's, bit for bit.
+ *
+ * <p>The inner loop has two forms. The plain one uses {@code get} and {@code set}. The other uses the Vector API on the
+ * arrays' memory segments, because the JIT compiler does not vectorise a stencil by itself.
  */
 final class Jacobi {
     private static final String USAGE = """
-            usage: shmemrun [-n PES] Jacobi.java [SIZE [STEPS]]
+            usage: shmemrun [-n PES] Jacobi.java [--vector] [--no-check] [SIZE [STEPS]]
               The grid has SIZE x SIZE points; SIZE is from PES to 32768, and 1024 by default.
-              STEPS is at least 1, and 1000 by default.""";
+              STEPS is at least 1, and 1000 by default.
+              --vector computes with the Vector API.
+              --no-check leaves out the sequential run, which takes longer than the parallel one.""";
 
     /** The last step whose halo has come from each side. They are far apart, because two PEs write them. */
     private static final int FROM_ABOVE = 0;
@@ -28,14 +40,16 @@ final class Jacobi {
     private final int size;
     private final int width;
     private final int rows;
+    private final boolean inVectors;
     private final LongArray arrived;
 
     /** Step s reads {@code bands[(s - 1) % 2]} and writes the other. */
     private final DoubleArray[] bands = new DoubleArray[2];
 
-    private Jacobi(Shmem shmem, int size) {
+    private Jacobi(Shmem shmem, int size, boolean inVectors) {
         this.shmem = shmem;
         this.size = size;
+        this.inVectors = inVectors;
         me = shmem.myPe();
         width = size + 2;
         rows = rowsOf(me);
@@ -49,13 +63,16 @@ final class Jacobi {
     }
 
     public static void main(String[] args) {
+        List<String> words = new ArrayList<>(List.of(args));
+        boolean inVectors = words.remove("--vector");
+        boolean check = !words.remove("--no-check");
         int[] numbers = {1024, 1000};
-        for (int i = 0; i < Math.min(args.length, 2); i++) {
-            numbers[i] = args[i].matches("\\d{1,9}") ? Integer.parseInt(args[i]) : -1;
+        for (int i = 0; i < Math.min(words.size(), 2); i++) {
+            numbers[i] = words.get(i).matches("\\d{1,9}") ? Integer.parseInt(words.get(i)) : -1;
         }
         try (Shmem shmem = Shmem.init()) {
-            if (args.length <= 2 && numbers[0] >= shmem.nPes() && numbers[0] <= 32768 && numbers[1] >= 1) {
-                new Jacobi(shmem, numbers[0]).run(numbers[1]);
+            if (words.size() <= 2 && numbers[0] >= shmem.nPes() && numbers[0] <= 32768 && numbers[1] >= 1) {
+                new Jacobi(shmem, numbers[0], inVectors).run(numbers[1], check);
             } else if (shmem.myPe() == 0) {
                 System.err.println(USAGE);
                 shmem.globalExit(2);
@@ -63,7 +80,7 @@ final class Jacobi {
         }
     }
 
-    private void run(int steps) {
+    private void run(int steps, boolean check) {
         shmem.barrierAll();
         long start = System.nanoTime();
         for (int step = 1; step <= steps; step++) {
@@ -72,11 +89,15 @@ final class Jacobi {
         shmem.barrierAll();
         double micros = (System.nanoTime() - start) / 1e3;
 
+        long checksum = shmem.world().reduce(Op.SUM, sumOfBits(bands[steps % 2]));
         if (me == 0) {
-            compare(bands[steps % 2], sequential(steps));
             System.out.printf("Jacobi: %d x %d points, %d steps, %d PEs%n", size, size, steps, shmem.nPes());
             System.out.printf("%.1f million points/s%n", (double) size * size * steps / micros);
-            System.out.println("Equal to the sequential run");
+            System.out.printf("Checksum %016x%n", checksum);
+            if (check) {
+                compare(bands[steps % 2], sequential(steps));
+                System.out.println("Equal to the sequential run");
+            }
         }
     }
 
@@ -106,14 +127,46 @@ final class Jacobi {
         }
     }
 
-    /** With {@code long} indices, the JIT compiler moves the bounds checks out of the loop. */
     private void relax(DoubleArray from, DoubleArray to, int row) {
-        long first = at(row) + 1;
-        for (long i = first; i < first + size; i++) {
+        int first = at(row) + 1;
+        int done = inVectors ? Vectors.relax(from.segment(), to.segment(), first, size, width) : 0;
+        for (int i = first + done; i < first + size; i++) {
             double vertical = from.get(i - width) + from.get(i + width);
             double horizontal = from.get(i - 1) + from.get(i + 1);
             to.set(i, 0.25 * (vertical + horizontal));
         }
+    }
+
+    /** A class of its own, so that a plain run does not load the Vector API. */
+    private static final class Vectors {
+        private static final VectorSpecies<Double> SPECIES = DoubleVector.SPECIES_PREFERRED;
+
+        /** Relaxes as many of {@code count} points as fill whole vectors, and returns their number. */
+        static int relax(MemorySegment from, MemorySegment to, int first, int count, int width) {
+            int points = SPECIES.loopBound(count);
+            long point = Double.BYTES;
+            long row = width * point;
+            long end = (first + points) * point;
+            for (long at = first * point; at < end; at += SPECIES.vectorByteSize()) {
+                DoubleVector vertical = load(from, at - row).add(load(from, at + row));
+                DoubleVector horizontal = load(from, at - point).add(load(from, at + point));
+                vertical.add(horizontal).mul(0.25).intoMemorySegment(to, at, ByteOrder.nativeOrder());
+            }
+            return points;
+        }
+
+        private static DoubleVector load(MemorySegment band, long offset) {
+            return DoubleVector.fromMemorySegment(SPECIES, band, offset, ByteOrder.nativeOrder());
+        }
+    }
+
+    /** Exact, so it is the same for any number of PEs. */
+    private long sumOfBits(DoubleArray band) {
+        long sum = 0;
+        for (int i = at(1); i < at(rows + 1); i++) {
+            sum += Double.doubleToRawLongBits(band.get(i));
+        }
+        return sum;
     }
 
     private double[][] sequential(int steps) {
@@ -148,12 +201,14 @@ final class Jacobi {
     /** Uneven everywhere, so that a late or lost halo changes the result. */
     private double[] initialRow(int row) {
         double[] values = new double[width];
-        Arrays.setAll(values, column -> (31 * row + 17 * column) % 101);
+        for (int column = 0; column < width; column++) {
+            values[column] = (31 * row + 17 * column) % 101;
+        }
         return values;
     }
 
-    private long at(int row) {
-        return (long) row * width;
+    private int at(int row) {
+        return row * width;
     }
 
     private int rowsAbove(int pe) {

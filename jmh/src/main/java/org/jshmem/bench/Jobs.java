@@ -14,7 +14,7 @@ import org.jshmem.launcher.Program;
 
 /** Runs the jobs that measure JShmem, and collects their figures. Whatever else they print goes to the log. */
 final class Jobs {
-    private static final String CLASS_PATH = System.getProperty("java.class.path");
+    static final String CLASS_PATH = System.getProperty("java.class.path");
 
     private final Conditions conditions;
     private final boolean brief;
@@ -57,6 +57,9 @@ final class Jobs {
         if (first.group == Metric.Group.COLD) {
             return List.of(launches.cold(first));
         }
+        if (first.isWholeProgram()) {
+            return withRatio(WholeProgram.of(first).measure(first, conditions.pes, brief, launches, cPeers, log));
+        }
         List<Result> measured = inOneJob(metrics);
         List<Result> results = new ArrayList<>();
         for (Metric metric : metrics) {
@@ -64,7 +67,7 @@ final class Jobs {
             for (Peer peer : metric.peers) {
                 String id = metric.idOf(peer);
                 switch (peer) {
-                    case Peer.InJava _ -> figures.addAll(named(id, measured));
+                    case Peer.InJava _, Peer.Twin _ -> figures.addAll(named(id, measured));
                     case Peer.InC _ -> {
                         Optional<Finished> run = cPeers.program(id, conditions.pes, List.of(), log);
                         if (run.isPresent()) {
@@ -125,6 +128,7 @@ final class Jobs {
     private static boolean needsOwnJob(Metric metric) {
         return metric == Metric.HELLO
                 || metric.group == Metric.Group.COLD
+                || metric.isWholeProgram()
                 || metric == Metric.RESIDENT
                 || metric.onThreads();
     }

@@ -88,6 +88,10 @@ enum Metric {
     ALLREDUCE_LATENCY(SWEEPS, 0, BlockWorkloads::allreduce),
     BCAST_LATENCY(SWEEPS, 0, BlockWorkloads::broadcast),
 
+    PROGRAM_JACOBI(PROGRAMS, WholeProgram.MPI, WholeProgram.THREADS),
+    PROGRAM_JACOBI_PLAIN(PROGRAMS, WholeProgram.MPI, WholeProgram.THREADS),
+    PROGRAM_SORT(PROGRAMS, WholeProgram.MPI, WholeProgram.THREADS),
+    PROGRAM_GUPS(PROGRAMS, WholeProgram.MPI, WholeProgram.THREADS),
     JACOBI_256(PROGRAMS, 0, pe -> Jacobi.OnPes.workload(pe, 256)),
     JACOBI_256_THREADS(PROGRAMS),
     JACOBI_4096(PROGRAMS, 0, pe -> Jacobi.OnPes.workload(pe, 4096)),
@@ -120,11 +124,11 @@ enum Metric {
     final List<Peer> peers;
 
     /** A metric that {@link Jobs} or {@link BenchPe} measures in a way of its own. */
-    Metric(Group group) {
+    Metric(Group group, Peer... peers) {
         this.group = group;
         this.bytes = 0;
         this.setup = null;
-        this.peers = List.of();
+        this.peers = List.of(peers);
     }
 
     Metric(Group group, long bytes, Function<Pe, Workload> setup, Peer... peers) {
@@ -170,6 +174,10 @@ enum Metric {
             case GUPS_BATCH -> GUPS;
             default -> this;
         };
+    }
+
+    boolean isWholeProgram() {
+        return peers.contains(WholeProgram.THREADS);
     }
 
     boolean hasPercentiles() {

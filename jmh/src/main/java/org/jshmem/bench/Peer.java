@@ -17,6 +17,9 @@ sealed interface Peer {
      */
     record InC(String name) implements Peer {}
 
+    /** A twin of a {@link WholeProgram}. */
+    record Twin(String name) implements Peer {}
+
     static Peer inJava(String name, Function<Pe, Workload> setup) {
         return new InJava(name, setup);
     }

@@ -1,6 +1,7 @@
 package org.jshmem.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import com.google.gson.Gson;
 import java.io.IOException;
@@ -36,7 +37,7 @@ class ShmembenchTest {
             expected.add(metric.id());
             // Without the start script there are no peers in C.
             metric.peers.stream()
-                    .filter(peer -> !(peer instanceof Peer.InC))
+                    .filter(peer -> !(peer instanceof Peer.InC) && !peer.equals(WholeProgram.MPI))
                     .forEach(peer -> expected.add(metric.idOf(peer)));
         }
         assertThat(report.results().stream().map(Result::metric).distinct()).containsExactlyElementsOf(expected);
@@ -125,6 +126,16 @@ class ShmembenchTest {
                 List.of(Result.median("a", 8, 6), Result.median("a_b", 8, 12), Result.median("a_c", 8, 4));
 
         assertThat(Jobs.withRatio(figures)).endsWith(new Result("a", 8, "ratio", 1.5, "times a_c"));
+    }
+
+    @Test
+    void aTwinWithAnotherAnswerFailsTheRun() {
+        Finished example = new Finished(0, "3 keys/s\nChecksum 0a\n", 1);
+        Finished twin = new Finished(0, "Checksum 0b\n", 1);
+
+        assertThatIOException()
+                .isThrownBy(() -> WholeProgram.requireSameChecksum(example, twin, "program_sort_mpi"))
+                .withMessageContainingAll("program_sort_mpi", "0a", "0b");
     }
 
     private static String[] listIn(String script, String opening) {

@@ -1,7 +1,9 @@
 package org.jshmem.bench.jmh;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.Main;
@@ -25,6 +27,11 @@ final class Benchmarks {
 
     public static void main(String[] args) throws IOException, RunnerException {
         try {
+            if (args.length >= 2 && args[0].equals("--baseline")) {
+                String[] rest = Arrays.copyOfRange(args, 2, args.length);
+                System.out.print(BesideBaseline.compare(Path.of(args[1]), new CommandLineOptions(rest)));
+                return;
+            }
             CommandLineOptions given = new CommandLineOptions(args);
             if (given.shouldHelp()
                     || given.shouldList()

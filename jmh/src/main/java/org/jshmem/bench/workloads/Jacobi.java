@@ -2,11 +2,11 @@ package org.jshmem.bench.workloads;
 
 import static org.jshmem.bench.harness.Workload.Shape.TOGETHER;
 
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.jshmem.DoubleArray;
 import org.jshmem.bench.harness.Pe;
 import org.jshmem.bench.harness.Workload;
+import org.jshmem.bench.twins.Workers;
 
 /**
  * A five-point Jacobi sweep over a square grid whose rows are shared out among PEs, or among threads.
@@ -97,15 +97,12 @@ public final class Jacobi {
         }
     }
 
-    /** The threads share two {@code double[]}. Their barrier spins: a {@code Phaser} would be an easier rival. */
+    /** The threads share two {@code double[]}. */
     public static final class OnThreads {
-        private static final int SPINS_BEFORE_YIELD = 1000;
-
         private final int side;
         private final int threads;
-        private final int spins;
         private final double[][] grids;
-        private final AtomicLong arrivals = new AtomicLong();
+        private final Workers workers;
 
         /** The batch that thread 0 publishes through the barrier. No sweeps means stop. */
         private long firstSweep;
@@ -115,7 +112,7 @@ public final class Jacobi {
         private OnThreads(int side, int threads) {
             this.side = side;
             this.threads = threads;
-            this.spins = threads > Runtime.getRuntime().availableProcessors() ? 0 : SPINS_BEFORE_YIELD;
+            this.workers = new Workers(threads);
             this.grids = new double[2][side * side];
         }
 
@@ -136,12 +133,12 @@ public final class Jacobi {
         private void lead(long first, int n) {
             firstSweep = first;
             sweepCount = n;
-            barrier();
+            workers.barrier();
             sweeps(0, first, n);
         }
 
         private void follow(int thread) {
-            for (barrier(); sweepCount > 0; barrier()) {
+            for (workers.barrier(); sweepCount > 0; workers.barrier()) {
                 sweeps(thread, firstSweep, sweepCount);
             }
         }
@@ -161,7 +158,7 @@ public final class Jacobi {
                 if (thread == threads - 1) {
                     raise(from, to, end * side);
                 }
-                barrier();
+                workers.barrier();
             }
         }
 
@@ -177,17 +174,6 @@ public final class Jacobi {
         private void raise(double[] from, double[] to, int start) {
             for (int i = start; i < start + side; i++) {
                 to[i] = from[i] + 1;
-            }
-        }
-
-        private void barrier() {
-            long all = (arrivals.getAndIncrement() / threads + 1) * threads;
-            for (long tries = 0; arrivals.get() < all; tries++) {
-                if (tries < spins) {
-                    Thread.onSpinWait();
-                } else {
-                    Thread.yield();
-                }
             }
         }
     }

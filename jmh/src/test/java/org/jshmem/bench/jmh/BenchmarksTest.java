@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.lang.reflect.Method;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.CommandLineOptionException;
 import org.openjdk.jmh.runner.options.CommandLineOptions;
 
@@ -39,6 +41,23 @@ class BenchmarksTest {
             assertThat(result.getPrimaryResult().getScoreUnit()).isEqualTo("ns/op");
             assertThat(result.getSecondaryResults()).containsKey("gc.alloc.rate.norm");
         });
+    }
+
+    /** The baseline's jars are this class path, so both sides have a score. A folder without jars is refused. */
+    @Test
+    void aBaselineRunsFromItsOwnJars(@TempDir Path clone) throws Exception {
+        CommandLineOptions given = new CommandLineOptions("Scalar.get$", "-f=1", "-wi=0", "-i=1", "-r=20ms");
+        assertThatThrownBy(() -> BesideBaseline.compare(clone, given)).hasMessageContaining("no benchmarks in");
+        Path lib = Files.createDirectories(clone.resolve("jmh/target/lib/jmh")).getParent();
+        assertThatThrownBy(() -> BesideBaseline.compare(clone, given)).isInstanceOf(RunnerException.class);
+        String[] entries = System.getProperty("java.class.path").split(":", -1);
+        for (int i = 0; i < entries.length; i++) {
+            if (!entries[i].isEmpty()) {
+                Files.createSymbolicLink(lib.resolve(i + ".jar"), Path.of(entries[i]));
+            }
+        }
+
+        assertThat(BesideBaseline.compare(clone, given)).containsPattern("Scalar.get, ns/op( \\| [\\d.]+ \\(0%\\)){3}");
     }
 
     /** A fork for each would take minutes. */

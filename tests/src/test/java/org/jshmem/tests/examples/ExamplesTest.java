@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.SplittableRandom;
+import java.util.stream.LongStream;
 import org.jshmem.tests.support.Command;
 import org.jshmem.tests.support.Effort;
 import org.jshmem.tests.support.Outcome;
@@ -43,6 +44,29 @@ class ExamplesTest {
     @ValueSource(ints = {1, 3, 8})
     void jacobiEqualsTheSequentialRunWithUnevenBands(int pes) {
         assertThat(run(pes, "Jacobi", 13, 51)).contains(" points/s", "Equal to the sequential run");
+    }
+
+    /** 37 points leave a remainder with vectors of any length. */
+    @Test
+    void jacobiInVectorsGivesThePlainFormsBits() {
+        String plain = run(1, "Jacobi", "--no-check", 37, 9);
+
+        assertThat(plain).doesNotContain("sequential");
+        assertThat(run(3, "Jacobi", "--vector", 37, 9)).contains(checksum(plain), "Equal to the sequential run");
+    }
+
+    @Test
+    void gupsLeavesTheTableThatTheStreamDefines() {
+        long[] table = LongStream.range(0, 1 << 12).toArray();
+        long random = 1;
+        for (int i = 0; i < 4 * table.length; i++) {
+            random = (random << 1) ^ (random < 0 ? 7 : 0);
+            table[(int) random & (table.length - 1)] ^= random;
+        }
+
+        assertThat(run(3, "Gups", "--no-check", 12))
+                .contains("Checksum %016x".formatted(LongStream.of(table).sum()))
+                .doesNotContain("errors");
     }
 
     @ParameterizedTest
@@ -114,6 +138,10 @@ class ExamplesTest {
 
     private static String run(int pes, String example, Object... arguments) {
         return Examples.job(pes, example, arguments).run().assertHealthy().out();
+    }
+
+    private static String checksum(String output) {
+        return output.lines().filter(line -> line.startsWith("Checksum")).findFirst().orElseThrow();
     }
 
     /** The textbook recurrence, on the example's sequences. */

@@ -1,0 +1,142 @@
+package org.jshmem.bench;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jshmem.bench.harness.Result;
+import org.jshmem.bench.twins.GupsOnThreads;
+import org.jshmem.bench.twins.JacobiOnThreads;
+import org.jshmem.bench.twins.SortOnThreads;
+
+/**
+ * An example and its two twins, each timed from launch to exit. All three are compiled beforehand, and must print the
+ * same checksum.
+ *
+ * @param options the example's own
+ * @param sizes the arguments of all three, for about 5 s on two PEs
+ * @param briefSizes those for a run that only checks
+ * @param inC a program of {@code peers/programs}
+ */
+record WholeProgram(
+        String example,
+        List<String> options,
+        List<String> sizes,
+        List<String> briefSizes,
+        String inC,
+        Class<?> onThreads) {
+    static final Peer MPI = new Peer.Twin("mpi");
+    static final Peer THREADS = new Peer.Twin("threads");
+
+    private static final String CHECKSUM = "Checksum ";
+    private static final String VECTOR_API = "--add-modules=jdk.incubator.vector";
+
+    /** Huge pages, which the other two have, and a heap that need not grow. */
+    private static final List<String> TUNED_JVM = List.of(
+            "-XX:+UseTransparentHugePages",
+            "-XX:+UseParallelGC",
+            "-XX:InitialRAMPercentage=25",
+            "-XX:-UsePerfData",
+            "-Xlog:disable");
+
+    static WholeProgram of(Metric metric) {
+        return switch (metric) {
+            case PROGRAM_JACOBI -> jacobi("--vector", "--no-check");
+            case PROGRAM_JACOBI_PLAIN -> jacobi("--no-check");
+            case PROGRAM_SORT ->
+                new WholeProgram(
+                        "BucketSort",
+                        List.of(),
+                        List.of("4000000", "100"),
+                        List.of("5000", "2"),
+                        "program_sort_mpi",
+                        SortOnThreads.class);
+            case PROGRAM_GUPS ->
+                new WholeProgram(
+                        "Gups",
+                        List.of("--no-check"),
+                        List.of("27"),
+                        List.of("14"),
+                        "program_gups_mpi",
+                        GupsOnThreads.class);
+            default -> throw new IllegalArgumentException(metric.id());
+        };
+    }
+
+    private static WholeProgram jacobi(String... options) {
+        return new WholeProgram(
+                "Jacobi",
+                List.of(options),
+                List.of("1024", "18000"),
+                List.of("254", "5"),
+                "program_jacobi_mpi",
+                JacobiOnThreads.class);
+    }
+
+    /** The example's time, then its twins'. */
+    List<Result> measure(Metric metric, int pes, boolean brief, Launches launches, CPeers cPeers, PrintWriter log)
+            throws IOException, InterruptedException {
+        List<String> arguments = brief ? briefSizes : sizes;
+        // The example runs between the twins, so that it is next in time to both.
+        Optional<Finished> mpi = cPeers.program(inC, pes, arguments, log);
+        Finished own = runExample(metric, brief, launches);
+        Finished threads = runThreads(pes, arguments);
+
+        List<Result> results = new ArrayList<>(List.of(Result.median(metric.id(), 0, own.nanos())));
+        if (mpi.isPresent()) {
+            requireSameChecksum(own, mpi.get(), metric.idOf(MPI));
+            results.add(Result.median(metric.idOf(MPI), 0, mpi.get().figure("wall")));
+        }
+        requireSameChecksum(own, threads, metric.idOf(THREADS));
+        results.add(Result.median(metric.idOf(THREADS), 0, threads.nanos()));
+        return results;
+    }
+
+    static void requireSameChecksum(Finished example, Finished twin, String name) throws IOException {
+        if (!twin.after(CHECKSUM).equals(example.after(CHECKSUM))) {
+            throw new IOException(name + " and the example disagree: their checksums are " + twin.after(CHECKSUM)
+                    + " and " + example.after(CHECKSUM));
+        }
+    }
+
+    private Finished runExample(Metric metric, boolean brief, Launches launches)
+            throws IOException, InterruptedException {
+        Path source = Path.of(System.getProperty("jshmem.bench.examples", "examples"), example + ".java");
+        try (TemporaryFolder classes = new TemporaryFolder()) {
+            Finished.run(List.of(
+                            Launches.jdkTool("javac"),
+                            "-J-XX:TieredStopAtLevel=1",
+                            "-proc:none",
+                            VECTOR_API,
+                            "-cp",
+                            Jobs.CLASS_PATH,
+                            "-d",
+                            classes.path.toString(),
+                            source.toString()))
+                    .orFail("compiling " + source);
+            // The first job that imports the Vector API makes start-up caches of its own, so a small one goes first.
+            Finished small = launch(metric, launches, classes.path, briefSizes);
+            return brief ? small : launch(metric, launches, classes.path, sizes);
+        }
+    }
+
+    private Finished launch(Metric metric, Launches launches, Path classes, List<String> arguments)
+            throws IOException, InterruptedException {
+        List<String> all = new ArrayList<>(options);
+        all.addAll(arguments);
+        return launches.launch(metric, launches.isAskedToBind(), classes, example, all);
+    }
+
+    private Finished runThreads(int threads, List<String> arguments) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(List.of(Launches.jdkTool("java")));
+        command.addAll(TUNED_JVM);
+        if (onThreads == JacobiOnThreads.class) {
+            command.add(VECTOR_API);
+        }
+        command.addAll(List.of("-cp", Jobs.CLASS_PATH, onThreads.getName(), Integer.toString(threads)));
+        command.addAll(arguments);
+        return Finished.run(command).orFail(onThreads.getSimpleName());
+    }
+}
