@@ -23,7 +23,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 final class PeJvms {
     private static final String OPTIONS_PARAMETER = "jshmem.junit.jvmOptions";
 
-    /** Agents, sizes and ports stay behind: they are meant for one JVM. The PEs have no module path. */
+    /** Sizes, ports and agents but {@link Coverage}'s are meant for one JVM. The PEs have no module path. */
     private static final Pattern INHERITED = Pattern.compile("(?s)--enable-preview"
             + "|--add-(opens|exports|modules)=(java|jdk)\\..*"
             + "|-D(?!jdk\\.module\\.|java\\.class\\.path|com\\.sun\\.management\\.).*");
@@ -38,6 +38,7 @@ final class PeJvms {
                 .filter(option -> !option.isEmpty());
         return Job.builder(Program.mainClass(classPath(context.getRequiredTestClass()), PeMain.class.getName()))
                 .jvmOptions("-ea")
+                .jvmOptions(Coverage.JVM_OPTIONS.toArray(String[]::new))
                 .jvmOptions(Stream.concat(inherited, configured).toArray(String[]::new))
                 .tagOutput(true)
                 .output(new Current(() -> System.out))
