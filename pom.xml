@@ -267,6 +267,8 @@
                 <configuration>
                   <target>
                     <taskdef name="fmpp" classname="fmpp.tools.AntTask" classpathref="maven.plugin.classpath"/>
+                    <!-- A class that no template makes any more must not be compiled. -->
+                    <delete dir="${project.build.directory}/generated-sources/templates" quiet="true"/>
                     <fmpp sourceRoot="${project.basedir}/src/main/templates" includes="*.java.ftl" quiet="true"
                           outputRoot="${project.build.directory}/generated-sources/templates"
                           freemarkerLinks="atomics: '${project.basedir}/../shm-atomics/src/main/templates'"

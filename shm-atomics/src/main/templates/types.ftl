@@ -19,9 +19,9 @@
   <#return type.integral?then(bits, "${type.box}.${type.word}BitsTo${type.T}(${bits})")>
 </#function>
 
-<#-- Starts the file of a class. -->
+<#-- Starts the file of a class. Without the first slash, its path would start from the last file's folder. -->
 <#macro file package name template>
-<@pp.changeOutputFile name="${package?replace('.', '/')}/${name}.java"/>
+<@pp.changeOutputFile name="/${package?replace('.', '/')}/${name}.java"/>
 // Generated from ${template}.java.ftl. Edit the template, not this file.
 package ${package};
 </#macro>
