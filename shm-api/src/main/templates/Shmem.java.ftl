@@ -11,6 +11,7 @@ import org.jshmem.heap.ThisPe;
 import org.jshmem.heap.job.Version;
 import org.jshmem.internal.element.Element;
 import org.jshmem.internal.listener.Listeners;
+import org.jshmem.internal.mailbox.MailboxLayout;
 import org.jshmem.internal.memory.Allocation;
 import org.jshmem.internal.observer.Observers;
 import org.jshmem.internal.session.Allocations;
@@ -207,7 +208,7 @@ public final class Shmem implements AutoCloseable {
     }
 </#list>
 
-    /** {@return the bytes of the live arrays, on each PE} Locks, counters and teams do not count. C has no such call. */
+    /** {@return the bytes of the live arrays, on each PE} Nothing else counts. C has no such call. */
     public long heapUsed() {
         return open("heapUsed").session.heap().used();
     }
@@ -236,6 +237,23 @@ public final class Shmem implements AutoCloseable {
     /** {@return the job's built-in counter of signalling stores} A library should allocate its own. */
     public StoreCounter storeCounter() {
         return open("storeCounter").storeCounter;
+    }
+
+    /**
+     * {@return a new mailbox, with room for 256 KiB from each PE, and for 2 MiB in all beyond 8 PEs} Each PE gives its
+     * own handler. C has no such call.
+     */
+    public Mailbox allocMailbox(Mailbox.Handler handler) {
+        return allocMailbox(handler, MailboxLayout.defaultCapacity());
+    }
+
+    /**
+     * {@return a new mailbox} The capacity is the room on each PE, from 4 KiB. The senders have equal shares, and it is
+     * raised to give each 4 KiB.
+     */
+    public Mailbox allocMailbox(Mailbox.Handler handler, long capacityBytes) {
+        Allocations allocations = open("allocMailbox").session.allocations();
+        return new Mailbox(session.world(), allocations, handler, capacityBytes);
     }
 
     /** {@return the context of the calls that name none} C: {@code SHMEM_CTX_DEFAULT}. */

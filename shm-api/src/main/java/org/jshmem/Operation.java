@@ -126,5 +126,17 @@ public enum Operation {
     /** {@code save}, with the bytes of the caller's part. */
     SAVE,
     /** {@code load}, with the bytes of the caller's part. */
-    LOAD
+    LOAD,
+    /** A mailbox's {@code send}, with the message's target and bytes. Any wait for room follows as a {@link #FLUSH}. */
+    SEND,
+    /** A mailbox's {@code flush}; also the wait of a {@code send} that has found no room, with its target. */
+    FLUSH,
+    /** A mailbox's {@code poll}. */
+    POLL,
+    /** A mailbox's {@code receive}. */
+    RECEIVE,
+    /** A mailbox's {@code finish}, and the first part of its {@code free}. */
+    FINISH,
+    /** A mailbox's handler at work on a batch of messages. It lies within another call, and has the handler's within it. */
+    HANDLE
 }

@@ -35,6 +35,7 @@ enum OperationKind {
             case LOCK, WAIT, AWAIT, ALL_STORE_SYNC, BARRIER, SYNC -> SYNCHRONIZING;
             case ALLOC, RESIZE, FREE, SPLIT, DESTROY -> SYNCHRONIZING;
             case WRITE, SAVE, LOAD -> SYNCHRONIZING;
+            case FLUSH, RECEIVE, FINISH -> SYNCHRONIZING;
             case ALLTOALLV -> SYNCHRONIZING; // Its parts count as the messages.
             default -> ONE_SIDED;
         };

@@ -13,6 +13,7 @@ import java.util.List;
 import org.jshmem.Operation;
 import org.jshmem.ShmemListener;
 import org.jshmem.atomics.sync.CallSite;
+import org.jspecify.annotations.Nullable;
 
 /** The listener in each PE. It counts every call, and times those that wait or move more than one word. */
 final class Profiler implements ShmemListener {
@@ -24,6 +25,16 @@ final class Profiler implements ShmemListener {
         final Thread thread = Thread.currentThread();
         final ThreadCounters counters;
         long since;
+
+        /** The wait that it is in, if any. */
+        @Nullable
+        Operation wait;
+
+        /** The wait that a mailbox's handler has interrupted, if any, and how long that had lasted. */
+        @Nullable
+        Operation interrupted;
+
+        long interruptedAfter;
 
         Caller(ThreadCounters counters) {
             this.counters = counters;
@@ -56,6 +67,8 @@ final class Profiler implements ShmemListener {
         }
         if (isTimed(operation, bytes)) {
             begin(caller, operation);
+        } else if (operation == Operation.HANDLE) {
+            interruptWait(caller);
         }
     }
 
@@ -63,6 +76,8 @@ final class Profiler implements ShmemListener {
     public void after(Operation operation, int pe, long bytes) {
         if (isTimed(operation, bytes)) {
             end(caller(), operation);
+        } else if (operation == Operation.HANDLE) {
+            resumeWait(caller());
         }
     }
 
@@ -83,12 +98,38 @@ final class Profiler implements ShmemListener {
 
     private static void begin(Caller caller, Operation operation) {
         caller.since = System.nanoTime();
-        if (OperationKind.waits(operation) && !isShared(caller.counters)) {
-            caller.counters.open(operation, caller.since);
+        if (OperationKind.waits(operation)) {
+            open(caller, operation);
+        }
+    }
+
+    private static void open(Caller caller, Operation wait) {
+        caller.wait = wait;
+        if (!isShared(caller.counters)) {
+            caller.counters.open(wait, caller.since);
+        }
+    }
+
+    /** A handler's time is the program's, and its calls are timed by themselves. Handlers are never nested. */
+    private static void interruptWait(Caller caller) {
+        caller.interrupted = caller.wait;
+        if (caller.wait != null) {
+            caller.interruptedAfter = System.nanoTime() - caller.since;
+            if (!isShared(caller.counters)) {
+                caller.counters.open(caller.wait, 0);
+            }
+        }
+    }
+
+    private static void resumeWait(Caller caller) {
+        if (caller.interrupted != null) {
+            caller.since = System.nanoTime() - caller.interruptedAfter;
+            open(caller, caller.interrupted);
         }
     }
 
     private static void end(Caller caller, Operation operation) {
+        caller.wait = null;
         long nanos = System.nanoTime() - caller.since;
         String line = nanos > LONG_WAIT_NANOS && OperationKind.waits(operation) ? CallSite.find() : "";
         if (isShared(caller.counters)) {

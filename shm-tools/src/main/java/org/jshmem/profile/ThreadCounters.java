@@ -60,7 +60,7 @@ final class ThreadCounters {
         }
     }
 
-    /** Notes a wait that has begun, in case the job ends during it. */
+    /** Notes a wait that has begun, in case the job ends during it. A time of 0 takes that back. */
     void open(Operation operation, long now) {
         CounterFile.set(offset + OPEN_OPERATION, operation.ordinal());
         CounterFile.set(offset + OPEN_SINCE, now);

@@ -52,7 +52,9 @@ public enum CollectiveKind {
     LOCATE("locate", Operation.LOCATE, Detail.OP),
     WRITE("write", Operation.WRITE, Detail.NONE),
     SAVE("save", Operation.SAVE, Detail.TYPE),
-    LOAD("load", Operation.LOAD, Detail.TYPE);
+    LOAD("load", Operation.LOAD, Detail.TYPE),
+    ALLOC_MAILBOX("allocMailbox", Operation.ALLOC, Detail.NONE, "capacity"),
+    FINISH("finish", Operation.FINISH, Detail.NONE, "mailbox at heap offset");
 
     /** What the fingerprint holds beside the call: nothing, the type, or the type and one of the other two. */
     enum Detail {

@@ -31,8 +31,12 @@ public final class CollectiveRound {
     @Nullable
     Throwable failure;
 
-    private final Epoch epoch;
-    private final Rendezvous rendezvous;
+    /** What has made the team unusable, if anything. */
+    @Nullable
+    Throwable brokenBy;
+
+    final Epoch epoch;
+    final Rendezvous rendezvous;
     private final int[] pes;
     private final boolean isWorld;
 
@@ -42,7 +46,6 @@ public final class CollectiveRound {
     /** An exception that all members throw at the same step, and that so leaves them in step. */
     private @Nullable Throwable sharedFailure;
 
-    private @Nullable Throwable brokenBy;
     private CollectiveKind kind = CollectiveKind.SYNC;
     private boolean notified;
     private int notifiedPe;
@@ -209,7 +212,7 @@ public final class CollectiveRound {
         }
     }
 
-    private RuntimeException disagreement(@Nullable RuntimeException own) {
+    RuntimeException disagreement(@Nullable RuntimeException own) {
         RuntimeException verdict = new Disagreement(rendezvous, pes, isWorld).explain(own);
         if (verdict instanceof CollectiveMismatchException) {
             brokenBy = verdict;
@@ -225,6 +228,9 @@ public final class CollectiveRound {
         if (cause == null) {
             return new IllegalStateException(call + ": another thread of this PE is in a collective on this team; let"
                     + " one thread call, or give each thread a team of its own");
+        }
+        if (cause instanceof ResumableRound.Suspension) {
+            return new IllegalStateException(call + ": " + cause.getMessage());
         }
         String what = cause instanceof DeadlockException
                 ? "a deadlock"

@@ -30,12 +30,13 @@ public abstract class Rendezvous extends Wait {
     /** What this member wrote at the start of its arrival. Members that agree have equal headers. */
     long header;
 
+    int completedRound;
+    String label = "";
+
     private final int[] pes;
     private final long[] arguments = new long[TeamSlot.ARGUMENTS];
     private int argumentCount;
     private int arrivedRound;
-    private int completedRound;
-    private String label = "";
 
     Rendezvous(int[] pes, long[] slots, int me) {
         this.pes = pes;

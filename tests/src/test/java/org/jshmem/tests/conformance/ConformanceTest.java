@@ -60,6 +60,20 @@ class ConformanceTest {
     class Ordering extends OrderingChapter {}
 
     @Nested
+    class Mailboxes extends MailboxChapter {}
+
+    @Nested
+    class MailboxRefusals extends MailboxRefusalsChapter {}
+
+    @Nested
+    class MailboxTraffic extends MailboxTrafficChapter {}
+
+    /** Before any virtual thread, as {@link Deadlock} is. */
+    @Nested
+    @Order(1)
+    class MailboxDeadlock extends MailboxDeadlockChapter {}
+
+    @Nested
     class Threads extends ThreadsChapter {}
 
     /** First, because once a JVM has run a virtual thread the library cannot prove that all its threads wait. */

@@ -13,6 +13,7 @@ import java.util.Set;
 import org.jshmem.Cmp;
 import org.jshmem.GlobalLock;
 import org.jshmem.LongArray;
+import org.jshmem.Mailbox;
 import org.jshmem.Op;
 import org.jshmem.Operation;
 import org.jshmem.RemoteLongs;
@@ -77,6 +78,7 @@ public class ListenerTest {
                 together(shmem, a);
                 ragged(shmem.world());
                 files(shmem.world(), a);
+                mailbox(shmem);
                 pausing(shmem, a);
                 shmem.printf("never heard of %s", UNHEARD);
             }
@@ -170,6 +172,24 @@ public class ListenerTest {
             expect("BROADCAST 1 " + 6 * world.myPe(), () -> world.broadcast("abc", 1));
             expect("FCOLLECT -1 6", () -> world.fcollect("abc"));
             expect("LOCATE -1 8", () -> world.locate(Op.MIN, 1.0));
+        }
+
+        private static void mailbox(Shmem shmem) {
+            Mailbox mailbox = shmem.allocMailbox(_ -> shmem.fence());
+            int me = shmem.myPe();
+            HEARD.clear();
+            expect("POLL -1 0", mailbox::poll);
+            expect("SEND " + me + " 8", () -> mailbox.send(me, 1));
+            expect("SEND " + me + " 3", () -> mailbox.send(me, new byte[4], 1, 3));
+            expect("SEND " + me + " 4", () -> mailbox.to(me).putInt(1).send());
+            expect("FLUSH -1 0", mailbox::flush);
+            mailbox.receive();
+            assertThat(HEARD)
+                    .hasSize(10)
+                    .startsWith("before RECEIVE -1 0", "before HANDLE -1 0", "before FENCE -1 0")
+                    .endsWith("after FENCE -1 0", "after HANDLE -1 0", "after RECEIVE -1 0");
+            HEARD.clear();
+            expect("FINISH -1 0", mailbox::finish);
         }
 
         private static void files(Team world, LongArray a) throws IOException {

@@ -1,0 +1,171 @@
+package org.jshmem.internal.mailbox;
+
+import java.lang.invoke.VarHandle;
+import java.util.BitSet;
+import org.jshmem.atomics.ByteAccess;
+import org.jshmem.atomics.LongAccess;
+import org.jshmem.atomics.Words;
+import org.jshmem.heap.ThisPe;
+import org.jspecify.annotations.Nullable;
+
+/** This PE's end of the lanes that lead to it. It takes frames out, and hands whole batches to the dispatcher. */
+final class Inbox {
+    /**
+     * Up to this many doorbell bits stay set, and their lanes are polled. Between a few steady partners the doorbell is
+     * then only read, and stays in every cache.
+     */
+    private static final int MOST_WATCHED = 4;
+
+    private final Lane[] lanes = new Lane[ThisPe.PES];
+
+    /** By sender: the position for which it last got credit. */
+    private final long[] credited = new long[ThisPe.PES];
+
+    /** By sender: the batch whose pieces are coming. */
+    private final @Nullable Buffer[] partial = new Buffer[ThisPe.PES];
+
+    private final Link[] links;
+    private final BufferPool pool;
+    private final Dispatcher dispatcher;
+    private final long doorbell;
+    private final long laneUnits;
+
+    /** Frames with the other parity were sent after their sender's {@code finish}, and wait until this PE's is over. */
+    private int parity;
+
+    Inbox(Link[] links, BufferPool pool, Dispatcher dispatcher, MailboxLayout layout, long ownBlock) {
+        this.links = links;
+        this.pool = pool;
+        this.dispatcher = dispatcher;
+        doorbell = ownBlock;
+        laneUnits = layout.units;
+        for (int pe = 0; pe < lanes.length; pe++) {
+            lanes[pe] = new Lane(layout, ownBlock, pe);
+        }
+    }
+
+    /** Handles at least what had arrived when it was called. */
+    void drain(Owner owner) {
+        if (dispatcher.isInterrupted()) {
+            dispatcher.resume(owner);
+        }
+        int watched = 0;
+        for (int word = 0; word < MailboxLayout.DOORBELL_WORDS; word++) {
+            for (long bits = Words.getAcquire(doorbellWord(word)); bits != 0; bits &= bits - 1) {
+                int sender = senderOf(word, bits);
+                long header = nextHeader(lanes[sender]);
+                if (header != 0) {
+                    drain(sender, header, owner);
+                }
+                watched++;
+            }
+        }
+        if (watched > MOST_WATCHED) {
+            clearDoorbell();
+        }
+    }
+
+    /** Whether a frame has come. It changes nothing, so a wait may test it from any thread. */
+    boolean hasFrame() {
+        for (int word = 0; word < MailboxLayout.DOORBELL_WORDS; word++) {
+            for (long bits = Words.getAcquire(doorbellWord(word)); bits != 0; bits &= bits - 1) {
+                if (nextHeader(lanes[senderOf(word, bits)]) != 0) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    BitSet unhandledSenders() {
+        BitSet senders = new BitSet();
+        for (int pe = 0; pe < lanes.length; pe++) {
+            senders.set(pe, hasFrameOfAnyRound(lanes[pe]) || partial[pe] != null);
+        }
+        if (dispatcher.isInterrupted()) {
+            senders.set(dispatcher.sender());
+        }
+        return senders;
+    }
+
+    void nextRound() {
+        parity ^= 1;
+    }
+
+    /** Stops after one lap, so that a fast sender cannot keep the caller here for ever. */
+    private void drain(int sender, long firstHeader, Owner owner) {
+        Lane lane = lanes[sender];
+        long stop = lane.position + laneUnits;
+        long header = firstHeader;
+        do {
+            int count = (int) (header & MailboxLayout.BYTES_MASK);
+            if ((header & MailboxLayout.PIECE) == 0) {
+                ByteAccess.read(lane.payload(count), dispatcher.frame(), 0, count);
+                consume(sender, lane, count);
+                dispatcher.dispatch(sender, count, owner);
+            } else {
+                takePiece(sender, lane, count, owner);
+            }
+            header = nextHeader(lane);
+        } while (header != 0 && lane.position < stop);
+    }
+
+    private void takePiece(int sender, Lane lane, int count, Owner owner) {
+        int total = (int) Words.get(lane.slot + Long.BYTES);
+        Buffer batch = partial[sender];
+        if (batch == null) {
+            batch = pool.take(total);
+            partial[sender] = batch;
+        }
+        ByteAccess.read(lane.payload(count | MailboxLayout.PIECE), batch.bytes, batch.length, count);
+        batch.length += count;
+        consume(sender, lane, count);
+        if (batch.length == total) {
+            partial[sender] = null;
+            dispatcher.dispatchLarge(sender, batch, owner);
+        }
+    }
+
+    /** Credit goes back a quarter of a lane at a time. A frame needs no more, so an empty lane always has room. */
+    private void consume(int sender, Lane lane, int frameBytes) {
+        lane.advance(frameBytes);
+        if (lane.position - credited[sender] >= laneUnits >> 2) {
+            credited[sender] = lane.position;
+            links[sender].giveCredit(lane.position);
+        }
+    }
+
+    /** {@link Link} says why no frame is overlooked. */
+    private void clearDoorbell() {
+        for (int word = 0; word < MailboxLayout.DOORBELL_WORDS; word++) {
+            long busy = 0;
+            long cleared = LongAccess.swap(doorbellWord(word), 0);
+            VarHandle.fullFence();
+            for (long bits = cleared; bits != 0; bits &= bits - 1) {
+                busy |= hasFrameOfAnyRound(lanes[senderOf(word, bits)]) ? Long.lowestOneBit(bits) : 0;
+            }
+            if (busy != 0) {
+                LongAccess.fetchOr(doorbellWord(word), busy);
+            }
+        }
+    }
+
+    /** Returns 0 if no frame of this round is next. Acquires what {@link Link} released. */
+    private long nextHeader(Lane lane) {
+        long header = Words.getAcquire(lane.slot);
+        return (header ^ MailboxLayout.header(lane.position, parity)) >>> MailboxLayout.PARITY_SHIFT == 0 ? header : 0;
+    }
+
+    private static boolean hasFrameOfAnyRound(Lane lane) {
+        return (Words.getAcquire(lane.slot) ^ MailboxLayout.header(lane.position, 0)) >>> MailboxLayout.POSITION_SHIFT
+                == 0;
+    }
+
+    private long doorbellWord(int word) {
+        return doorbell + (long) word * Long.BYTES;
+    }
+
+    private static int senderOf(int word, long bits) {
+        return word * Long.SIZE + Long.numberOfTrailingZeros(bits);
+    }
+}

@@ -1,0 +1,37 @@
+package org.jshmem.internal.mailbox;
+
+/** One end's place in the ring that leads from one PE to another. Both ends step through it alike. */
+final class Lane {
+    /** The units before the next frame, in all. */
+    long position;
+
+    /** The offset of the next frame's slot. */
+    long slot;
+
+    private final long firstSlot;
+    private final long endOfSlots;
+    private final long firstData;
+
+    /** The block is the offset of the receiver's. */
+    Lane(MailboxLayout layout, long block, int sender) {
+        firstSlot = block + layout.slots(sender);
+        endOfSlots = firstSlot + layout.units * MailboxLayout.SLOT_BYTES;
+        firstData = block + layout.data(sender);
+        slot = firstSlot;
+    }
+
+    /** The offset of the next frame's bytes, given the low part of its header. */
+    long payload(long lengthAndKind) {
+        return lengthAndKind <= MailboxLayout.INLINE_BYTES
+                ? slot + Long.BYTES
+                : firstData + (slot - firstSlot) * (MailboxLayout.UNIT_BYTES / MailboxLayout.SLOT_BYTES);
+    }
+
+    void advance(int frameBytes) {
+        int units = MailboxLayout.unitsOf(frameBytes);
+        position += units;
+        long next = slot + (long) units * MailboxLayout.SLOT_BYTES;
+        // Without a branch, which the JIT would first leave out as never taken, and then compile again.
+        slot = next - ((endOfSlots - firstSlot) & ((endOfSlots - 1 - next) >> 63));
+    }
+}

@@ -1,0 +1,71 @@
+package org.jshmem.internal.mailbox;
+
+import java.lang.invoke.VarHandle;
+import org.jshmem.atomics.ByteAccess;
+import org.jshmem.atomics.LongAccess;
+import org.jshmem.atomics.Words;
+import org.jshmem.atomics.sync.FutexWord;
+import org.jshmem.heap.ThisPe;
+
+/** All that a mailbox does to one peer's memory: it writes frames there, and credit for the frames that it has read. */
+final class Link {
+    /*
+     * Visibility: a header is stored with release and loaded with acquire, so whoever sees a frame sees its bytes and
+     * all that the sender had written before. Credit is released likewise, after the frames were copied out, so a
+     * sender never overwrites what is still being read.
+     *
+     * Doorbell: the sender stores a header, fences, and reads its bit. The receiver clears that bit, fences, and reads
+     * the header. One of them sees the other's write, and sets the bit.
+     *
+     * Wake-up: the futex word is read after a fence or a volatile write, as FutexWord asks.
+     */
+
+    /** This PE's lane in the peer's block. */
+    private final Lane lane;
+
+    private final long doorbell;
+    private final long credit;
+    private final long futex;
+
+    Link(MailboxLayout layout, long displacement, int peer) {
+        long block = ThisPe.offsetOf(peer, displacement);
+        lane = new Lane(layout, block, ThisPe.NUMBER);
+        doorbell = block + (long) (ThisPe.NUMBER / Long.SIZE) * Long.BYTES;
+        credit = block + layout.credit(ThisPe.NUMBER);
+        futex = FutexWord.of(peer);
+    }
+
+    /** The units that this PE has written, in all. */
+    long position() {
+        return lane.position;
+    }
+
+    /** Hands the peer a whole batch. The caller has seen that there is room. */
+    void publish(byte[] batch, int length, int parity) {
+        publish(batch, 0, length, length, parity);
+    }
+
+    /** Likewise, for part of a batch that is larger than a frame. */
+    void publishPiece(Buffer batch, int from, int count, int parity) {
+        Words.set(lane.slot + Long.BYTES, batch.length);
+        publish(batch.bytes, from, count, count | MailboxLayout.PIECE, parity);
+    }
+
+    /** Tells the peer how many units of its lane on this PE have been read, in all. */
+    void giveCredit(long units) {
+        Words.setVolatile(credit, units);
+        FutexWord.wake(futex);
+    }
+
+    private void publish(byte[] bytes, int from, int count, long lengthAndKind, int parity) {
+        ByteAccess.write(bytes, from, lane.payload(lengthAndKind), count);
+        Words.setRelease(lane.slot, MailboxLayout.header(lane.position, parity) | lengthAndKind);
+        lane.advance(count);
+        VarHandle.fullFence();
+        long bit = 1L << ThisPe.NUMBER; // A shift counts modulo 64.
+        if ((Words.getVolatile(doorbell) & bit) == 0) {
+            LongAccess.fetchOr(doorbell, bit);
+        }
+        FutexWord.wake(futex);
+    }
+}

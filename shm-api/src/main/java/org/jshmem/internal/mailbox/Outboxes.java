@@ -1,0 +1,73 @@
+package org.jshmem.internal.mailbox;
+
+import java.util.BitSet;
+import org.jshmem.heap.ThisPe;
+
+/** A mailbox's outboxes, with a list of those that hold something, so that a flush visits no others. */
+final class Outboxes {
+    private final Outbox[] byTarget = new Outbox[ThisPe.PES];
+    private final int[] unflushed = new int[ThisPe.PES];
+    private int unflushedCount;
+    private long frames;
+    private int parity;
+
+    Outboxes(Link[] links, BufferPool pool, MailboxLayout layout, long ownBlock) {
+        for (int pe = 0; pe < byTarget.length; pe++) {
+            byTarget[pe] = new Outbox(this, pe, links[pe], pool, layout, ownBlock);
+        }
+    }
+
+    Outbox to(int pe) {
+        return byTarget[pe];
+    }
+
+    /** Publishes what fits, and returns whether that was all. */
+    boolean flush() {
+        int kept = 0;
+        for (int i = 0; i < unflushedCount; i++) {
+            int target = unflushed[i];
+            if (!byTarget[target].flush()) {
+                unflushed[kept++] = target;
+            }
+        }
+        unflushedCount = kept;
+        return kept == 0;
+    }
+
+    /** Whether a flush would now get further than the last one did. */
+    boolean canPublish() {
+        for (int i = 0; i < unflushedCount; i++) {
+            if (byTarget[unflushed[i]].canPublish()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    BitSet unflushedTargets() {
+        BitSet targets = new BitSet();
+        for (int i = 0; i < unflushedCount; i++) {
+            targets.set(unflushed[i]);
+        }
+        return targets;
+    }
+
+    /** The frames published so far. */
+    long frames() {
+        return frames;
+    }
+
+    void nextRound() {
+        parity ^= 1;
+    }
+
+    void list(int target) {
+        unflushed[unflushedCount++] = target;
+    }
+
+    /** Counts a frame, and returns the parity of the round to which it belongs. */
+    int nextFrame() {
+        frames++;
+        return parity;
+    }
+}

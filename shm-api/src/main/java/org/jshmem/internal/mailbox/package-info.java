@@ -1,0 +1,9 @@
+/**
+ * Mailboxes. Messages are gathered in a batch for each target, in the Java heap. A batch is copied, as one frame, to
+ * the sender's lane in the target's memory, and from there to the target's Java heap, where its messages are handled.
+ * So one message costs only array accesses, which are fast even before the JIT has compiled them.
+ */
+@NullMarked
+package org.jshmem.internal.mailbox;
+
+import org.jspecify.annotations.NullMarked;
