@@ -2,7 +2,6 @@ package org.jshmem.launcher;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -11,53 +10,22 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import org.jshmem.heap.job.Sizes;
+import org.jshmem.launcher.Section.Given;
 import org.jshmem.launcher.exit.StartException;
 import org.jshmem.launcher.program.JvmOptions;
-import org.jshmem.launcher.program.ProgramSpec;
+import org.jshmem.launcher.supervise.ProcessOptions;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The command line of {@code shmemrun}: options, up to the first other word or {@code --}, then the program and its
- * arguments. A value is the next word, or follows an equals sign, or follows an option of one letter directly.
- *
- * <p>It uses no library, because picocli's start took a sixth of a short job.
- */
+/** The command line of {@code shmemrun}, and what it asks of a job. It has a {@link Section} for each program. */
 final class Arguments {
-    private record Given(Option option, String value) {}
-
-    private final List<Given> options = new ArrayList<>();
-    private final List<String> words;
+    private final List<Section> sections = new ArrayList<>();
 
     Arguments(String[] args) {
         Deque<String> rest = new ArrayDeque<>(Arrays.asList(args));
-        while (!rest.isEmpty() && rest.getFirst().startsWith("-")) {
-            String word = rest.removeFirst();
-            if (word.equals("--")) {
-                break;
-            }
-            options.add(parse(word, rest));
+        sections.add(new Section(rest, false));
+        while (rest.pollFirst() != null) { // The colon.
+            sections.add(new Section(rest, true));
         }
-        words = List.copyOf(rest);
-    }
-
-    private static Given parse(String word, Deque<String> rest) {
-        Option whole = Option.named(word);
-        if (whole != null) {
-            if (whole.takesValue() && rest.isEmpty()) {
-                throw StartException.usage(word + " needs a value, " + whole.label + " (see shmemrun --help)");
-            }
-            return new Given(whole, whole.takesValue() ? rest.removeFirst() : "");
-        }
-        int equals = word.indexOf('=');
-        Option named = equals < 0 ? null : Option.named(word.substring(0, equals));
-        if (named != null && (named.takesValue() || word.endsWith("=true"))) {
-            return new Given(named, word.substring(equals + 1));
-        }
-        Option letter = word.length() > 2 ? Option.named(word.substring(0, 2)) : null;
-        if (letter != null && letter.takesValue()) {
-            return new Given(letter, word.substring(2));
-        }
-        throw StartException.usage("Unknown option: '" + word + "' (see shmemrun --help)");
     }
 
     boolean has(Option option) {
@@ -72,64 +40,106 @@ final class Arguments {
         }
     }
 
-    /** A builder for the program and its arguments. */
+    /** A builder for the first program. */
     JobBuilder builder() {
-        if (words.isEmpty()) {
-            throw StartException.usage(
-                    "no program: give App.jar, App.java or -cp PATH MainClass (see shmemrun --help)");
-        }
-        return Job.builder(program(words.getFirst()))
-                .arguments(words.subList(1, words.size()).toArray(new String[0]));
+        return Job.builder(sections.getFirst().program());
     }
 
-    /** Applies the options in the order given, which decides between two JVM options. */
+    /** Applies the options in the order given, which decides between two JVM options, and adds the other programs. */
     void configure(JobBuilder job) {
-        for (Given given : options) {
-            try {
-                apply(job, given.option(), given.value());
-            } catch (IllegalArgumentException e) {
-                throw StartException.usage(given.option().firstName() + ": " + e.getMessage());
+        for (int i = 0; i < sections.size(); i++) {
+            Section section = sections.get(i);
+            if (i > 0) {
+                job.nextProgram(section.program());
+            }
+            job.arguments(section.arguments().toArray(new String[0])).folder(section.folder());
+            for (Given given : section.options()) {
+                try {
+                    apply(job, section, given.option(), given.value());
+                } catch (IllegalArgumentException e) {
+                    throw StartException.usage(given.option().firstName() + ": " + e.getMessage());
+                }
+            }
+            if (sections.size() > 1 && !section.hasSize()) {
+                throw StartException.usage("each of several programs needs its number of PEs: put -n N before '"
+                        + section.program() + "'");
             }
         }
+        if (has(Option.MAP_BY) || has(Option.BIND_TO)) {
+            job.placement(OpenMpiOptions.placement(last(Option.MAP_BY), last(Option.BIND_TO)));
+        }
     }
 
-    private static void apply(JobBuilder job, Option option, String value) {
+    /** What the job will not do, though the command line seems to ask for it. */
+    List<String> warnings() {
+        List<String> warnings = new ArrayList<>();
+        if (has(Option.MCA)) {
+            warnings.add("--mca is ignored: its parameters are Open MPI's, which JShmem does not use");
+        }
+        if (sections.getFirst().seemsToHoldAnotherProgram()) {
+            warnings.add("':' and what follows are arguments of " + sections.getFirst().program()
+                    + ": to run several programs, put --mpmd first");
+        }
+        return warnings;
+    }
+
+    private static void apply(JobBuilder job, Section section, Option option, String value) {
         switch (option) {
-            case PES -> job.pes(whole(value));
+            case PES, COPIES -> job.pes(whole(value));
+            case PES_PER_HOST -> pesPerHost(job, section, whole(value));
+            case HOST -> offerSlots(job, section, Hosts.slotsInList(String.join(",", section.all(Option.HOST))));
+            case HOSTFILE -> hostfile(job, section, Hosts.slotsInFile(Path.of(value)));
             case VARIABLE -> export(job, value);
             case JVM_OPTION -> job.jvmOptions(jvmOption(job, value));
             case PROPERTY -> job.jvmOptions("-D" + value);
             case ASSERTIONS -> job.jvmOptions("-ea");
             case HEAP -> job.heap(Sizes.parse(value));
             case SHM_DIR -> job.shmDir(Path.of(value));
-            case BIND_TO -> job.bindToCores(isCore(value));
             case REPORT_BINDINGS -> job.reportBindings(true);
             case TAG_OUTPUT -> job.tagOutput(true);
             case OUTPUT_DIR -> job.outputDir(Path.of(value));
+            case OUTPUT_FILENAME -> job.outputFilename(Path.of(value));
+            case STDIN -> stdin(job, value);
             case PROFILE -> job.profile(Path.of(value));
             case TIMEOUT -> job.timeout(seconds(value));
             case DEBUG -> debug(job, value);
             case VERBOSE -> job.verbose(true);
-            default -> {} // The others are not about the job.
+            default -> {} // The others are read elsewhere, or ignored.
         }
     }
 
-    private Program program(String name) {
-        String classPath = last(Option.CLASS_PATH);
-        if (name.endsWith(".java")) {
-            return new Program(ProgramSpec.Kind.SOURCE, classPath == null ? "" : classPath, name);
+    /** As in Open MPI, {@code -n} may ask for fewer PEs than the hosts take, but not for more. */
+    private static void pesPerHost(JobBuilder job, Section section, int most) {
+        String asked = section.last(Option.PES, Option.COPIES);
+        if (asked == null) {
+            job.pes(most);
+        } else if (whole(asked) > most) {
+            throw new IllegalArgumentException(
+                    asked + " PEs at " + most + " on each host need more hosts than this one: leave out -n or -N");
         }
-        if (classPath != null) {
-            if (name.endsWith(".jar")) {
-                throw StartException.usage(
-                        "-cp goes with a class's name: add '" + name + "' to the path, and name its main class");
-            }
-            return Program.mainClass(classPath, name);
+    }
+
+    private static void hostfile(JobBuilder job, Section section, int slots) {
+        if (section.last(Option.HOST) == null) {
+            offerSlots(job, section, slots);
         }
-        if (name.endsWith(".jar") || Files.isRegularFile(Path.of(name))) {
-            return Program.jar(Path.of(name));
+    }
+
+    /** The slots are only the default number of PEs, since more PEs than CPUs are always allowed. */
+    private static void offerSlots(JobBuilder job, Section section, int slots) {
+        if (section.last(Option.PES, Option.COPIES, Option.PES_PER_HOST) == null) {
+            job.pes(slots);
         }
-        return new Program(ProgramSpec.Kind.CLASS, "", name);
+    }
+
+    private static void stdin(JobBuilder job, String value) {
+        if (value.equals("none")) {
+            job.input(ProcessOptions.NO_INPUT);
+        } else if (value.matches("\\d+")) {
+            job.inputPe(whole(value));
+        } else {
+            throw new IllegalArgumentException("'" + value + "' is neither one PE's number nor none");
+        }
     }
 
     /** A name alone asks for what the PEs get anyway. */
@@ -158,14 +168,7 @@ final class Arguments {
         job.debug(whole(parts[0]), whole(parts[1]));
     }
 
-    private static boolean isCore(String value) {
-        if (!value.equals("core") && !value.equals("none")) {
-            throw new IllegalArgumentException("'" + value + "' is neither none nor core");
-        }
-        return value.equals("core");
-    }
-
-    private static int whole(String value) {
+    static int whole(String value) {
         try {
             return Integer.parseInt(value);
         } catch (NumberFormatException e) {
@@ -186,8 +189,9 @@ final class Arguments {
 
     private @Nullable String last(Option option) {
         String value = null;
-        for (Given given : options) {
-            value = given.option() == option ? given.value() : value;
+        for (Section section : sections) {
+            String own = section.last(option);
+            value = own == null ? value : own;
         }
         return value;
     }

@@ -9,8 +9,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jshmem.heap.job.JobLayout;
+import org.jshmem.launcher.output.OutputFiles;
 import org.jshmem.launcher.program.JvmRequest;
 import org.jshmem.launcher.program.StartupCaches;
+import org.jshmem.launcher.program.WorkingFolder;
+import org.jshmem.launcher.supervise.Placement;
 import org.jshmem.launcher.supervise.ProcessOptions;
 import org.jspecify.annotations.Nullable;
 
@@ -20,12 +23,9 @@ import org.jspecify.annotations.Nullable;
  * keeps the options that it started with.
  */
 public final class JobBuilder {
-    private final Program program;
-    private final List<String> arguments = new ArrayList<>();
-    private final List<String> jvmOptions = new ArrayList<>();
-    private final Map<String, @Nullable String> variables = new HashMap<>();
-    private int pes = Math.min(Runtime.getRuntime().availableProcessors(), JobLayout.MAX_PES);
-    private boolean bindToCores;
+    private final List<Part> parts = new ArrayList<>();
+    private @Nullable Placement placement;
+    private int inputPe;
     private boolean reportBindings;
     private boolean tagOutput;
     private boolean verbose;
@@ -35,38 +35,65 @@ public final class JobBuilder {
     private @Nullable Long heapBytes;
     private JvmRequest.@Nullable Debugger debugger;
     private @Nullable Path shmDir;
-    private @Nullable Path outputDir;
+    private @Nullable OutputFiles outputFiles;
     private @Nullable Path profileDir;
     private @Nullable Duration timeout;
     private @Nullable StartupCaches caches;
 
+    /** One program of the job, with what is its own. */
+    private static final class Part {
+        final Program program;
+        final List<String> arguments = new ArrayList<>();
+        final List<String> jvmOptions = new ArrayList<>();
+        final Map<String, @Nullable String> variables = new HashMap<>();
+        WorkingFolder folder = WorkingFolder.INHERITED;
+
+        /** 0 until it is set. */
+        int pes;
+
+        Part(Program program) {
+            this.program = program;
+        }
+    }
+
     JobBuilder(Program program) {
-        this.program = program;
+        parts.add(new Part(program));
+    }
+
+    /**
+     * Adds another program to the job, as {@code :} does after {@code --mpmd}. Its PEs are numbered after those of the
+     * earlier ones. From now on {@link #pes}, {@link #arguments}, {@link #jvmOptions} and {@link #environment} describe
+     * this program. It starts with the first program's variables. Each of several programs has one PE by default.
+     */
+    public JobBuilder nextProgram(Program program) {
+        parts.add(new Part(program));
+        parts.getLast().variables.putAll(parts.getFirst().variables);
+        return this;
     }
 
     /** Adds arguments for the program's {@code main}. */
     public JobBuilder arguments(String... arguments) {
-        this.arguments.addAll(List.of(arguments));
+        parts.getLast().arguments.addAll(List.of(arguments));
         return this;
     }
 
     /** Sets the number of PEs, from 1 to 1,024. The default is the number of CPUs that this process may use. */
     public JobBuilder pes(int pes) {
         require(pes >= 1 && pes <= JobLayout.MAX_PES, "a job has 1 to " + JobLayout.MAX_PES + " PEs", pes);
-        this.pes = pes;
+        parts.getLast().pes = pes;
         return this;
     }
 
     /** Adds options for each PE's JVM, such as {@code -ea}, {@code -Xmx1g} or {@code -Dkey=value}. */
     public JobBuilder jvmOptions(String... options) {
-        jvmOptions.addAll(List.of(options));
+        parts.getLast().jvmOptions.addAll(List.of(options));
         return this;
     }
 
     /** Sets a variable for the PEs, or removes it if the value is null. They inherit all the others. */
     public JobBuilder environment(String name, @Nullable String value) {
         require(!name.isEmpty() && !name.contains("="), "a variable needs a name without '='", name);
-        variables.put(name, value);
+        parts.getLast().variables.put(name, value);
         return this;
     }
 
@@ -85,8 +112,7 @@ public final class JobBuilder {
 
     /** Binds each PE to one of the CPUs that this process may use. This JVM needs {@code --enable-native-access}. */
     public JobBuilder bindToCores(boolean bind) {
-        bindToCores = bind;
-        return this;
+        return placement(bind ? new Placement(Placement.Level.CORE, Placement.Level.CORE) : null);
     }
 
     /** Writes each PE's CPUs to the error stream. */
@@ -123,7 +149,7 @@ public final class JobBuilder {
 
     /** Sends each PE's output to the files {@code pe-<n>.out} and {@code pe-<n>.err} of a folder, untagged. */
     public JobBuilder outputDir(Path folder) {
-        outputDir = folder;
+        outputFiles = new OutputFiles(folder, true);
         return this;
     }
 
@@ -170,16 +196,53 @@ public final class JobBuilder {
         return this;
     }
 
+    JobBuilder placement(@Nullable Placement placement) {
+        this.placement = placement;
+        return this;
+    }
+
+    /** Sets the folder in which the PEs of the program that was added last run. */
+    JobBuilder folder(WorkingFolder folder) {
+        parts.getLast().folder = folder;
+        return this;
+    }
+
+    /** Gives the input to this PE, in place of PE 0. */
+    JobBuilder inputPe(int pe) {
+        require(pe >= 0, "a PE's number is 0 or more", pe);
+        inputPe = pe;
+        return this;
+    }
+
+    /** Sends both streams of each PE to a file whose name is this one, a dot and the PE's number. */
+    JobBuilder outputFilename(Path name) {
+        outputFiles = new OutputFiles(name, false);
+        return this;
+    }
+
     /** The JVM option that was added last; empty if there is none. */
     String lastJvmOption() {
+        List<String> jvmOptions = parts.getLast().jvmOptions;
         return jvmOptions.isEmpty() ? "" : jvmOptions.getLast();
     }
 
     JobOptions snapshot() {
-        JvmRequest jvm = new JvmRequest(List.copyOf(jvmOptions), List.copyOf(arguments), debugger, caches);
-        ProcessOptions processes = new ProcessOptions(
-                input, output, error, tagOutput, outputDir, new HashMap<>(variables), bindToCores, reportBindings);
-        return new JobOptions(pes, program.spec, jvm, processes, heapBytes, shmDir, profileDir, timeout, verbose);
+        int usualPes = parts.size() > 1 ? 1 : Math.min(Runtime.getRuntime().availableProcessors(), JobLayout.MAX_PES);
+        List<JvmRequest> programs = new ArrayList<>();
+        for (Part part : parts) {
+            programs.add(new JvmRequest(
+                    part.program.spec,
+                    part.pes == 0 ? usualPes : part.pes,
+                    List.copyOf(part.jvmOptions),
+                    List.copyOf(part.arguments),
+                    new HashMap<>(part.variables),
+                    part.folder,
+                    debugger,
+                    caches));
+        }
+        ProcessOptions processes =
+                new ProcessOptions(input, inputPe, output, error, tagOutput, outputFiles, placement, reportBindings);
+        return new JobOptions(programs, processes, heapBytes, shmDir, profileDir, timeout, verbose);
     }
 
     private static void require(boolean holds, String rule, Object value) {

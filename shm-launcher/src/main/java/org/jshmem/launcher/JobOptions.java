@@ -2,23 +2,30 @@ package org.jshmem.launcher;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import org.jshmem.launcher.program.JvmRequest;
-import org.jshmem.launcher.program.ProgramSpec;
 import org.jshmem.launcher.supervise.ProcessOptions;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a {@link JobBuilder} held when a job started. Later calls on the builder do not reach the job.
  *
+ * @param programs in the order of their PEs
  * @param heapBytes the cap on each PE's heap; null leaves it to the environment
  */
 record JobOptions(
-        int pes,
-        ProgramSpec program,
-        JvmRequest jvm,
+        List<JvmRequest> programs,
         ProcessOptions processes,
         @Nullable Long heapBytes,
         @Nullable Path shmDir,
         @Nullable Path profileDir,
         @Nullable Duration timeout,
-        boolean verbose) {}
+        boolean verbose) {
+    int pes() {
+        int pes = 0;
+        for (JvmRequest program : programs) {
+            pes += program.pes();
+        }
+        return pes;
+    }
+}

@@ -3,6 +3,7 @@ package org.jshmem.launcher;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,7 @@ import org.jshmem.heap.job.EnvironmentVariable;
 import org.jshmem.heap.job.HeapException;
 import org.jshmem.heap.job.JobControl;
 import org.jshmem.heap.job.JobFile;
+import org.jshmem.heap.job.JobLayout;
 import org.jshmem.heap.job.JobSettings;
 import org.jshmem.heap.job.Log;
 import org.jshmem.launcher.exit.ExitStatus;
@@ -19,9 +21,8 @@ import org.jshmem.launcher.linux.JobFiles;
 import org.jshmem.launcher.linux.Requirements;
 import org.jshmem.launcher.linux.Storage;
 import org.jshmem.launcher.output.LineSink;
-import org.jshmem.launcher.program.JvmOptions;
+import org.jshmem.launcher.program.JobCommand;
 import org.jshmem.launcher.program.JvmRequest;
-import org.jshmem.launcher.program.PeCommand;
 import org.jshmem.launcher.supervise.PeGroup;
 import org.jshmem.launcher.supervise.Supervisor;
 import org.jshmem.launcher.supervise.Verdict;
@@ -42,19 +43,19 @@ final class Launch implements AutoCloseable {
     }
 
     Supervisor start(BooleanSupplier cancelled) {
-        JvmRequest.Debugger debugger = options.jvm().debugger();
-        if (debugger != null && debugger.pe() >= options.pes()) {
-            throw StartException.usage(
-                    "cannot debug PE " + debugger.pe() + ": the job's PEs are 0 to " + (options.pes() - 1));
+        JvmRequest first = options.programs().getFirst();
+        JvmRequest.Debugger debugger = first.debugger();
+        if (options.pes() > JobLayout.MAX_PES) {
+            throw StartException.usage("a job has 1 to " + JobLayout.MAX_PES + " PEs, not " + options.pes());
         }
-        Map<String, String> environment = options.processes().applyVariables(new HashMap<>(System.getenv()));
-        JobSettings settings = settings(environment);
-        JvmOptions jvm = new JvmOptions(options.jvm().options(), environment, settings);
+        requirePe(debugger == null ? 0 : debugger.pe(), "debug");
+        requirePe(options.processes().inputPe(), "send the input to");
+        JobSettings settings = settings(first.applyVariables(new HashMap<>(System.getenv())));
         Storage storage = Storage.choose(options.shmDir(), settings);
         files = new JobFiles(storage);
-        PeCommand command = new PeCommand(options.program(), options.jvm(), jvm, files);
+        JobCommand command = new JobCommand(options.programs(), settings, files);
         Path heapFile = files.create(JobFile.NAME_PREFIX);
-        JobControl control = JobFile.format(heapFile, storage.folder(), settings, jvm.javaHeapBytes(), arena);
+        JobControl control = JobFile.format(heapFile, storage.folder(), settings, command.javaHeapBytes(), arena);
         command.setJobFile(heapFile);
         if (options.profileDir() != null) {
             command.addTool(Profiling.class, startProfile(options.profileDir(), files, control));
@@ -62,7 +63,7 @@ final class Launch implements AutoCloseable {
         if (settings.verbose()) {
             log(settings.pes() + " PEs on " + settings.cpus() + " CPUs");
             log("heap file " + heapFile + ": " + control.describeLayout());
-            log("PE 0 runs " + String.join(" ", command.of(0)));
+            log("PE 0 runs " + String.join(" ", command.builder(0).command()));
         }
         Requirements.requireDescriptors(options.pes());
         Supervisor supervisor = pes.start(control, command, options.timeout(), cancelled);
@@ -83,13 +84,30 @@ final class Launch implements AutoCloseable {
             return result;
         }
         try {
-            profiling.write(options.program().name(), options.jvm().arguments(), result.status());
+            profiling.write(options.programs().getFirst().program().name(), laterWords(), result.status());
             return result;
         } catch (IOException e) {
             pes.say(cannotProfile(e));
             return new JobResult(
                     result.status() == 0 ? ExitStatus.FAILURE : result.status(),
                     result.report() + LineSink.PREFIX + cannotProfile(e) + "\n");
+        }
+    }
+
+    /** What follows the first program's name on a command line, without options. */
+    private List<String> laterWords() {
+        List<String> words = new ArrayList<>();
+        for (JvmRequest request : options.programs()) {
+            words.addAll(List.of(":", request.program().name()));
+            words.addAll(request.arguments());
+        }
+        return words.subList(2, words.size());
+    }
+
+    private void requirePe(int pe, String action) {
+        if (pe >= options.pes()) {
+            throw StartException.usage(
+                    "cannot " + action + " PE " + pe + ": the job's PEs are 0 to " + (options.pes() - 1));
         }
     }
 

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** The options of {@code shmemrun}, in the order of its help. */
 enum Option {
     PES("N", "The number of PEs. Default: the CPUs that this process may use.", "-n", "-np", "--np"),
+    MPMD("", "Let a lone ':' separate programs, each with its own -n and JVM options.", "--mpmd"),
     CLASS_PATH("PATH", "The class path of MainClass or App.java.", "-cp", "-classpath", "--class-path"),
     VARIABLE("NAME[=VALUE]", "Set a variable for the PEs, which inherit all the others.", "-x"),
     JVM_OPTION("OPTION", "An option for each PE's JVM, as in -J-Xmx2g.", "-J"),
@@ -13,16 +14,25 @@ enum Option {
     ASSERTIONS("", "Enable assertions in the PEs.", "-ea"),
     HEAP("SIZE", "Cap each PE's symmetric heap, as in 512M. Default: what memory allows.", "--heap"),
     SHM_DIR("DIR", "Where the heap file lives. Default: /dev/shm, or a memfd if that is small.", "--shm-dir"),
-    BIND_TO("none|core", "Bind each PE to one CPU. Default: none.", "--bind-to"),
+    BIND_TO("PART", "none (default), hwthread, core, l3cache, numa or socket.", "--bind-to"),
+    MAP_BY("PART", "Deal the PEs to such parts in turn, and bind them there.", "--map-by"),
     REPORT_BINDINGS("", "Print each PE's CPUs.", "--report-bindings"),
     TAG_OUTPUT("", "Put the PE's number before each line.", "--tag-output"),
     OUTPUT_DIR("DIR", "Write each PE's output to DIR/pe-<n>.out and DIR/pe-<n>.err.", "--output-dir"),
+    OUTPUT_FILENAME("NAME", "Write both streams of each PE to NAME.<n>.", "--output-filename"),
+    STDIN("PE|none", "The PE that gets standard input. Default: 0.", "--stdin"),
+    WORKING_FOLDER("DIR", "Run the program as if from that folder.", "--wdir", "--wd"),
     TIMEOUT("SECONDS", "After this long, report who waits where and exit with 124.", "--timeout"),
     DEBUG("PE:PORT", "Make that PE wait for a debugger on loopback.", "--debug"),
     PROFILE("DIR", "Write DIR/profile.json and DIR/profile.html.", "--profile"),
     STATUS("PID", "Show what each PE of that launcher's job does now.", "--status"),
     PRINT_CLASS_PATH("", "Print the library's class path.", "--classpath"),
-    VERBOSE("", "Log the layout, backing and binding decisions.", "--verbose"),
+    VERBOSE("", "Log the layout, backing and binding decisions.", "-v", "--verbose"),
+    COPIES("N", "As -n.", "-c", "--n"),
+    PES_PER_HOST("N", "The number of PEs on each host, and so in the job.", "-N", "--npernode"),
+    HOST("NAME[:N],...", "The hosts and their PEs. Only this host can be named.", "-H", "--host"),
+    HOSTFILE("FILE", "Likewise, with a line 'NAME slots=N' for each.", "--hostfile", "--machinefile"),
+    MCA("KEY VALUE", "Ignored, with a warning.", "--mca", "--gmca", "--omca", "--pmixmca", "--prtemca"),
     IGNORED("", "Ignored, so that Open MPI scripts run.", "--oversubscribe", "--allow-run-as-root"),
     VERSION("", "Print the version.", "-V", "--version"),
     HELP("", "Print this text.", "-h", "--help");
@@ -43,13 +53,14 @@ enum Option {
         this.names = List.of(names);
     }
 
+    /** As in Open MPI, a long name may have one dash in place of two. */
     static @Nullable Option named(String name) {
         for (Option option : values()) {
             if (option.names.contains(name)) {
                 return option;
             }
         }
-        return null;
+        return name.startsWith("--") ? null : named("-" + name);
     }
 
     boolean takesValue() {
@@ -63,6 +74,7 @@ enum Option {
     static String help() {
         StringBuilder text = new StringBuilder("""
                 Usage: shmemrun [options] (App.jar | App.java | -cp PATH MainClass) [arguments]
+                       shmemrun --mpmd [options] -n N PROGRAM [arguments] : -n N PROGRAM [arguments] ...
                 Runs a JShmem program as several processes (PEs) on this host.
 
                 """);

@@ -73,6 +73,9 @@ final class Shmemrun {
             }
         }
         arguments.configure(builder);
+        for (String warning : arguments.warnings()) {
+            System.err.println(LineSink.PREFIX + "warning: " + warning);
+        }
         AotCache cache = AotCache.fromScript();
         builder.caches(cache);
         Job job = new Job(builder.snapshot());

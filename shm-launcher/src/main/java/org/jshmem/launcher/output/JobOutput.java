@@ -11,29 +11,29 @@ import org.jshmem.launcher.exit.StartException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a job's output goes: to two streams that all PEs share, or to a pair of files for each. The files too are
+ * Where a job's output goes: to two streams that all PEs share, or to files of its own for each PE. The files too are
  * written by the launcher, because a PE's {@code System.out} would hide a full disk.
  */
 public final class JobOutput {
     private final LineSink output;
     private final LineSink error;
-    private final @Nullable Path folder;
+    private final @Nullable OutputFiles names;
     private final List<LineSink> files = new ArrayList<>();
 
-    /** The folder, if there is one, takes the PEs' output. The launcher's messages always go to the error stream. */
-    public JobOutput(OutputStream output, OutputStream error, boolean tagged, @Nullable Path folder) {
+    /** The files, if there are any, take the PEs' output. The launcher's messages always go to the error stream. */
+    public JobOutput(OutputStream output, OutputStream error, boolean tagged, @Nullable OutputFiles names) {
         this.output = new LineSink("the job's output", output, tagged);
         this.error = error.equals(output) ? this.output : new LineSink("the job's output", error, tagged);
-        this.folder = folder;
+        this.names = names;
     }
 
     /**
      * Opens the way for one PE: a sink for its standard output, then one for its standard error. There is only the
      * first if both streams end in one place. The PE must then write both to one pipe, so that their order is kept.
      */
-    public List<LineSink> sinksFor(int pe) {
-        if (folder != null) {
-            return List.of(createFile(folder, "pe-" + pe + ".out"), createFile(folder, "pe-" + pe + ".err"));
+    public List<LineSink> sinksFor(int pe, int pes) {
+        if (names != null) {
+            return names.of(pe, pes).stream().map(this::createFile).toList();
         }
         return error.equals(output) ? List.of(output) : List.of(output, error);
     }
@@ -63,14 +63,14 @@ public final class JobOutput {
         }
     }
 
-    private LineSink createFile(Path parent, String name) {
+    private LineSink createFile(Path file) {
         try {
-            Path file = Files.createDirectories(parent).resolve(name);
+            Files.createDirectories(file.resolveSibling(""));
             files.add(new LineSink("the job's output to " + file, new FileOutputStream(file.toFile()), false));
             return files.getLast();
         } catch (IOException e) {
             throw new StartException(
-                    "cannot write the PEs' output to " + parent + " (" + e + "): name a writable folder; if a limit"
+                    "cannot write the PEs' output to " + file + " (" + e + "): name a writable folder; if a limit"
                             + " is the cause, raise it (ulimit -n)",
                     e);
         }

@@ -17,13 +17,14 @@ import org.jshmem.launcher.linux.Requirements;
 record Executable(String classPath, List<String> mainClasses, List<String> roots, List<String> jvmOptions) {
     /** Checks the program, and compiles it if it is source. */
     static Executable of(ProgramSpec program, JvmOptions jvm, JobFiles files) {
-        String classPath = program.classPath().isEmpty() ? jvm.classPath() : program.classPath();
+        WorkingFolder folder = jvm.folder();
+        String classPath = folder.resolveAll(program.classPath().isEmpty() ? jvm.classPath() : program.classPath());
         if (program.kind() == ProgramSpec.Kind.SOURCE || jvm.value("--source") != null) {
             Requirements.requireModules("a source file", "jdk.compiler");
-            return SourceCompiler.compile(existing(program.name()), classPath, jvm, files);
+            return SourceCompiler.compile(existing(folder.resolve(program.name())), classPath, jvm, files);
         }
         if (program.kind() == ProgramSpec.Kind.JAR) {
-            return JarManifest.read(existing(program.name()), jvm, files);
+            return JarManifest.read(existing(folder.resolve(program.name())), jvm, files);
         }
         return new Executable(classPath, List.of(program.name()), List.of(program.name()), List.of());
     }

@@ -41,15 +41,17 @@ public final class JvmOptions {
     private final List<String> early = new ArrayList<>();
 
     private final @Nullable String classPathVariable;
+    private final WorkingFolder folder;
     private final JobSettings settings;
     private final long memory;
     private final long addressSpace;
 
-    public JvmOptions(List<String> given, Map<String, String> environment, JobSettings settings) {
+    JvmOptions(JvmRequest request, Map<String, String> environment, JobSettings settings) {
+        folder = request.folder();
         early.addAll(inVariable(environment, VARIABLES.get(0)));
         early.addAll(inVariable(environment, VARIABLES.get(1)));
         options.addAll(early);
-        options.addAll(OptionWords.expand(given));
+        options.addAll(OptionWords.expand(request.options(), folder));
         options.addAll(inVariable(environment, VARIABLES.get(2)));
         for (String option : options) {
             if (List.of("-jar", "-m", "--module").contains(option) || option.startsWith("--module=")) {
@@ -82,7 +84,7 @@ public final class JvmOptions {
     }
 
     /** The most that a PE's Java heap takes of its address space; an estimate if the user sized it indirectly. */
-    public long javaHeapBytes() {
+    long javaHeapBytes() {
         if (!sizesHeap()) {
             return share();
         }
@@ -103,6 +105,10 @@ public final class JvmOptions {
         return !has("-Djava.system.class.loader", "-Djdk.module.")
                 && javaHeapBytes() >= SMALLEST_SHARE
                 && javaHeapBytes() <= LARGEST_SHARE;
+    }
+
+    WorkingFolder folder() {
+        return folder;
     }
 
     /** The class path that {@code java} would use, given none beside the program. */
@@ -184,8 +190,8 @@ public final class JvmOptions {
         return 0;
     }
 
-    private static List<String> inVariable(Map<String, String> environment, String name) {
-        return OptionWords.expand(OptionWords.split(environment.getOrDefault(name, ""), false));
+    private List<String> inVariable(Map<String, String> environment, String name) {
+        return OptionWords.expand(OptionWords.split(environment.getOrDefault(name, ""), false), folder);
     }
 
     static boolean startsWithAny(String option, String... prefixes) {

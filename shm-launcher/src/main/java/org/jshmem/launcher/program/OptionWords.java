@@ -34,14 +34,14 @@ final class OptionWords {
     private OptionWords() {}
 
     /** Replaces each file of options by its words, and joins an option and its value into {@code --name=value}. */
-    static List<String> expand(List<String> words) {
+    static List<String> expand(List<String> words, WorkingFolder folder) {
         List<String> flat = new ArrayList<>();
         for (String word : words) {
-            for (String inner : word.startsWith("@") ? read(word, "@", true) : List.of(word)) {
+            for (String inner : word.startsWith("@") ? read(word, "@", true, folder) : List.of(word)) {
                 if (inner.startsWith(OPTIONS_FILE)) {
-                    flat.addAll(read(inner, OPTIONS_FILE, false));
+                    flat.addAll(read(inner, OPTIONS_FILE, false, folder));
                 } else if (inner.startsWith(FLAGS_FILE)) {
-                    for (String flag : read(inner, FLAGS_FILE, true)) {
+                    for (String flag : read(inner, FLAGS_FILE, true, folder)) {
                         flat.add("-XX:" + flag);
                     }
                     flat.add(inner);
@@ -137,8 +137,8 @@ final class OptionWords {
     }
 
     /** Only a regular file: a pipe could be read once, and every PE reads it again. */
-    private static List<String> read(String option, String prefix, boolean argumentFile) {
-        File file = new File(option.substring(prefix.length()));
+    private static List<String> read(String option, String prefix, boolean argumentFile, WorkingFolder folder) {
+        File file = new File(folder.resolve(option.substring(prefix.length())));
         if (!file.isFile()) {
             throw StartException.usage(option + ": there is no regular file '" + file + "' for the PEs' JVMs to read");
         }

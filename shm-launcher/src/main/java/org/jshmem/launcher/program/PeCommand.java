@@ -16,7 +16,7 @@ import org.jshmem.launcher.linux.Requirements;
 import org.jshmem.launcher.pe.Boot;
 import org.jspecify.annotations.Nullable;
 
-/** The command line of each PE. */
+/** The command line of each PE that runs one program. */
 public final class PeCommand {
     public static final String NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED";
 
@@ -43,7 +43,8 @@ public final class PeCommand {
     private final List<String> guard;
 
     /** Checks the program, and compiles it if it is source. */
-    public PeCommand(ProgramSpec program, JvmRequest request, JvmOptions jvm, JobFiles files) {
+    PeCommand(JvmRequest request, JvmOptions jvm, JobFiles files) {
+        ProgramSpec program = request.program();
         this.request = request;
         this.jvm = jvm;
         this.files = files;
@@ -79,18 +80,26 @@ public final class PeCommand {
         guard = agents ? dieWithParentPrefix() : List.of();
     }
 
-    /** Tells the PEs where the job's file is. */
-    public void setJobFile(Path file) {
+    void setJobFile(Path file) {
         options.add("-D" + JobFile.PATH_PROPERTY + "=" + file);
     }
 
-    /** Loads a tool, such as the profiler, into the PEs. */
-    public void addTool(Class<?> tool, List<String> jvmOptions) {
+    void addTool(Class<?> tool, List<String> jvmOptions) {
         classPath.add(Library.placeOf(tool));
         options.addAll(jvmOptions);
     }
 
-    public List<String> of(int pe) {
+    ProcessBuilder builder(int pe) {
+        File folder = request.folder().file();
+        ProcessBuilder builder = new ProcessBuilder(words(pe)).directory(folder);
+        request.applyVariables(builder.environment());
+        if (folder != null) {
+            builder.environment().put("PWD", folder.getPath());
+        }
+        return builder;
+    }
+
+    private List<String> words(int pe) {
         List<String> command = new ArrayList<>(guard);
         command.add(Library.java());
         command.add(NATIVE_ACCESS);

@@ -42,9 +42,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Compiles a source file once for all PEs, by the rules of {@code java App.java}. */
 final class SourceCompiler {
-    private static final String[] SHARED_OPTIONS = {
-        "--module-path=", "--add-exports=", "--limit-modules=", "--patch-module=", "--upgrade-module-path="
-    };
+    private static final String[] SHARED_OPTIONS = {"--add-exports=", "--limit-modules="};
+    private static final String PATCH_MODULE = "--patch-module=";
+    private static final String[] SHARED_PATHS = {"--module-path=", "--upgrade-module-path=", PATCH_MODULE};
 
     private final Path file;
     private final JavaCompiler compiler;
@@ -87,6 +87,9 @@ final class SourceCompiler {
         for (String option : jvm.all()) {
             if (option.equals("--enable-preview") || JvmOptions.startsWithAny(option, SHARED_OPTIONS)) {
                 options.add(option);
+            } else if (JvmOptions.startsWithAny(option, SHARED_PATHS)) {
+                int path = option.indexOf('=', option.startsWith(PATCH_MODULE) ? PATCH_MODULE.length() : 0) + 1;
+                options.add(option.substring(0, path) + jvm.folder().resolveAll(option.substring(path)));
             } else if (option.startsWith("--add-modules=")) {
                 modules.addAll(List.of(option.substring(option.indexOf('=') + 1).split(",", -1)));
             }

@@ -8,11 +8,12 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jshmem.heap.job.JobControl;
 import org.jshmem.heap.job.Log;
+import org.jshmem.heap.linux.CpuTopology;
 import org.jshmem.heap.linux.Syscalls;
 import org.jshmem.launcher.exit.StartException;
 import org.jshmem.launcher.output.JobOutput;
 import org.jshmem.launcher.output.LineSink;
-import org.jshmem.launcher.program.PeCommand;
+import org.jshmem.launcher.program.JobCommand;
 import org.jspecify.annotations.Nullable;
 
 /** The processes of one job, and their output. Closing it kills those that are left. */
@@ -23,13 +24,13 @@ public final class PeGroup implements AutoCloseable {
 
     public PeGroup(ProcessOptions options) {
         this.options = options;
-        output = new JobOutput(options.output(), options.error(), options.tagOutput(), options.outputDir());
+        output = new JobOutput(options.output(), options.error(), options.tagOutput(), options.outputFiles());
     }
 
     /** Starts every PE, unless the job is cancelled first. The kernel kills them when the calling thread ends. */
     public Supervisor start(
-            JobControl control, PeCommand command, @Nullable Duration timeout, BooleanSupplier cancelled) {
-        Binding binding = new Binding(options.bindToCores());
+            JobControl control, JobCommand command, @Nullable Duration timeout, BooleanSupplier cancelled) {
+        Binding binding = new Binding(options.placement(), CpuTopology.current());
         for (int pe = 0; pe < control.settings().pes() && !cancelled.getAsBoolean(); pe++) {
             if (options.reportBindings()) {
                 say(binding.describe(pe));
@@ -45,9 +46,9 @@ public final class PeGroup implements AutoCloseable {
         return pes.get(pe).process.pid();
     }
 
-    /** PE 0's standard input. */
+    /** The standard input of the PE that gets the job's. */
     public OutputStream input() {
-        return pes.getFirst().process.getOutputStream();
+        return pes.get(options.inputPe()).process.getOutputStream();
     }
 
     /** Sends a signal to every PE that is still running. Any thread may call it once the PEs have started. */
@@ -64,12 +65,11 @@ public final class PeGroup implements AutoCloseable {
         output.error().say(message);
     }
 
-    private void spawn(int number, PeCommand command, Binding binding, JobControl control) {
-        ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(command.of(number)));
-        options.applyVariables(builder.environment());
-        builder.redirectInput(number == 0 ? options.input() : ProcessOptions.NO_INPUT);
+    private void spawn(int number, JobCommand command, Binding binding, JobControl control) {
+        ProcessBuilder builder = command.builder(number);
+        builder.redirectInput(number == options.inputPe() ? options.input() : ProcessOptions.NO_INPUT);
         CallerDescriptors.passTo(builder, control.settings().pes());
-        List<LineSink> sinks = output.sinksFor(number);
+        List<LineSink> sinks = output.sinksFor(number, control.settings().pes());
         builder.redirectErrorStream(sinks.size() == 1);
         try {
             PeProcess pe = new PeProcess(number, binding.start(builder, number), control.pe(number));

@@ -3,37 +3,24 @@ package org.jshmem.launcher.supervise;
 import java.io.File;
 import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
-import java.nio.file.Path;
-import java.util.Map;
+import org.jshmem.launcher.output.OutputFiles;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The surroundings of the PEs' processes: their streams, variables and CPUs.
+ * The surroundings of the PEs' processes: their streams and CPUs.
  *
- * @param input PE 0's
- * @param variables changes only, so that the other variables reach the PEs byte for byte. Null removes one
+ * @param inputPe the PE that gets the input
+ * @param outputFiles null if the PEs' output goes to the two streams
+ * @param placement null if the PEs are not bound
  */
 public record ProcessOptions(
         Redirect input,
+        int inputPe,
         OutputStream output,
         OutputStream error,
         boolean tagOutput,
-        @Nullable Path outputDir,
-        Map<String, @Nullable String> variables,
-        boolean bindToCores,
+        @Nullable OutputFiles outputFiles,
+        @Nullable Placement placement,
         boolean reportBindings) {
     public static final Redirect NO_INPUT = Redirect.from(new File("/dev/null"));
-
-    /** Makes a copy of this process's environment the PEs', and returns it. */
-    public Map<String, String> applyVariables(Map<String, String> environment) {
-        for (Map.Entry<String, @Nullable String> variable : variables.entrySet()) {
-            String value = variable.getValue();
-            if (value == null) {
-                environment.remove(variable.getKey());
-            } else {
-                environment.put(variable.getKey(), value);
-            }
-        }
-        return environment;
-    }
 }

@@ -95,7 +95,7 @@ class CommandLineTest {
                 "Text.jar | as a jar",
                 "-n 2 | no program",
                 "--timeout 0 App.jar | '0'",
-                "--bind-to socket App.jar | socket",
+                "--bind-to board App.jar | board",
                 "--debug 5005 App.jar | PE:PORT",
                 "-n 2 --debug 2:5005 App.jar | 0 to 1",
                 "--shm-dir absent App.jar | absent",

@@ -6,6 +6,7 @@ import static org.jshmem.tests.launcher.Jobs.onMadeUpMachine;
 import static org.jshmem.tests.launcher.Jobs.write;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,6 +40,19 @@ class MachineReadingTest {
         assertThat(outcome.assertStatus(0).err().lines())
                 .hasSize(3)
                 .allMatch(line -> line.endsWith(" is bound to CPU " + online));
+    }
+
+    @Test
+    void aPeThatIsMappedToASocketIsBoundToAllOfIt() throws IOException {
+        write(folder.resolve("proc/thread-self/status"), Files.readString(Path.of("/proc/self/status")));
+        String all = SharingTheMachineTest.Cpus.allowed();
+
+        Outcome outcome = onMadeUpMachine(
+                        folder, 8 * GIB, "-n 2 --map-by package --report-bindings", SharingTheMachineTest.Cpus.class)
+                .run();
+
+        assertThat(outcome.assertStatus(0).err().lines()).hasSize(2).allMatch(line -> line.contains(" is bound to "));
+        assertThat(outcome.lines()).containsExactly(all, all);
     }
 
     @Test

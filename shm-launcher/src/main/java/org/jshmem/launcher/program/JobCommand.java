@@ -1,0 +1,50 @@
+package org.jshmem.launcher.program;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import org.jshmem.heap.job.JobSettings;
+import org.jshmem.launcher.linux.JobFiles;
+
+/** The command lines of a whole job. Its PEs are numbered from one program to the next. */
+public final class JobCommand {
+    private final List<PeCommand> programs = new ArrayList<>();
+    private final List<PeCommand> byPe = new ArrayList<>();
+    private long javaHeapBytes;
+
+    /** Checks every program, and compiles those that are source. */
+    public JobCommand(List<JvmRequest> requests, JobSettings settings, JobFiles files) {
+        for (JvmRequest request : requests) {
+            JvmOptions jvm = new JvmOptions(request, request.applyVariables(new HashMap<>(System.getenv())), settings);
+            javaHeapBytes = Math.max(javaHeapBytes, jvm.javaHeapBytes());
+            programs.add(new PeCommand(request, jvm, files));
+            byPe.addAll(Collections.nCopies(request.pes(), programs.getLast()));
+        }
+    }
+
+    /** The most that any PE's Java heap takes of its address space. */
+    public long javaHeapBytes() {
+        return javaHeapBytes;
+    }
+
+    /** Tells the PEs where the job's file is. */
+    public void setJobFile(Path file) {
+        for (PeCommand program : programs) {
+            program.setJobFile(file);
+        }
+    }
+
+    /** Loads a tool, such as the profiler, into the PEs. */
+    public void addTool(Class<?> tool, List<String> jvmOptions) {
+        for (PeCommand program : programs) {
+            program.addTool(tool, jvmOptions);
+        }
+    }
+
+    /** A PE's command, with its variables and its working folder. */
+    public ProcessBuilder builder(int pe) {
+        return byPe.get(pe).builder(pe);
+    }
+}
