@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,8 +23,8 @@ import java.util.zip.CRC32;
  * finds either the old contents or the new. Closing a draft that was not committed deletes it.
  */
 final class Draft {
-    /** What follows the {@link #prefix} in a name. By the process id a later job knows the draft of a killed one. */
-    private static final String PID_AND_NONCE = "(\\d{1,9})-\\p{XDigit}+\\.tmp";
+    /** What follows the {@link #prefix} in a name. By the {@link #identity} a job knows the draft of a killed one. */
+    private static final String MAKER_AND_NONCE = "((\\d{1,9})-\\d+)-\\p{XDigit}+\\.tmp";
 
     /** Linux's limit on the links in one path. */
     private static final int MOST_LINKS = 40;
@@ -47,9 +48,8 @@ final class Draft {
             throw new AccessDeniedException(target.toString()); // A rename would ignore that it is read-only.
         }
         deleteAbandoned(target);
-        Path path =
-                target.resolveSibling(prefix(target) + ProcessHandle.current().pid() + "-"
-                        + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp");
+        Path path = target.resolveSibling(prefix(target) + identity(ProcessHandle.current()) + "-"
+                + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp");
         // Private until it gets the old file's permissions. A new file's come from the umask.
         String permissions = replaces ? "rw-------" : "rw-rw-rw-";
         Files.createFile(path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions)));
@@ -97,14 +97,27 @@ final class Draft {
         return ".jshmem-" + Long.toHexString(hash.getValue()) + "-";
     }
 
+    /** The id alone is not enough: a restarted container gives its processes the same ids again. */
+    private static String identity(ProcessHandle process) {
+        return process.pid() + "-"
+                + process.info().startInstant().map(Instant::toEpochMilli).orElse(0L);
+    }
+
+    /** A killed process counts as alive until its parent waits for it, but has no command any more. */
+    private static boolean isRunning(long pid, String identity) {
+        return ProcessHandle.of(pid)
+                .filter(process -> process.info().command().isPresent()
+                        && identity(process).equals(identity))
+                .isPresent();
+    }
+
     /** Only this file's: a job on another host, whose process cannot be seen from here, may be saving beside it. */
     private static void deleteAbandoned(Path target) throws IOException {
-        Pattern drafts = Pattern.compile(Pattern.quote(prefix(target)) + PID_AND_NONCE);
+        Pattern drafts = Pattern.compile(Pattern.quote(prefix(target)) + MAKER_AND_NONCE);
         try (DirectoryStream<Path> files = Files.newDirectoryStream(target.resolveSibling(""))) {
             for (Path file : files) {
                 Matcher name = drafts.matcher(String.valueOf(file.getFileName()));
-                if (name.matches()
-                        && ProcessHandle.of(Long.parseLong(name.group(1))).isEmpty()) {
+                if (name.matches() && !isRunning(Long.parseLong(name.group(2)), name.group(1))) {
                     file.toFile().delete(); // Another user's may stay.
                 }
             }

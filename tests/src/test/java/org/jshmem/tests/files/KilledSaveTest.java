@@ -1,6 +1,8 @@
 package org.jshmem.tests.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -11,14 +13,16 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
+import java.util.zip.CRC32;
 import org.jshmem.internal.file.NpyHeader;
+import org.jshmem.tests.support.Command;
 import org.jshmem.tests.support.Effort;
 import org.jshmem.tests.support.Running;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class KilledSaveTest {
-    private static final int PES = 3;
+    private static final int PES = 2;
 
     @TempDir
     Path folder;
@@ -47,16 +51,40 @@ class KilledSaveTest {
             assertThat(drafts).isBetween(0, 1);
             hits += drafts;
         }
+    }
 
-        // Seen from another host, a draft that is still being written looks just like this one.
-        Programs.job(1, Programs.SaveOnce.class, folder.resolve("other.npy"))
-                .run()
-                .assertHealthy();
-        assertThat(folder.toFile().list())
-                .as("another file's save spares the draft")
-                .hasSize(3);
-        Programs.job(1, Programs.SaveOnce.class, file).run().assertHealthy();
-        assertThat(folder.toFile().list()).containsExactlyInAnyOrder("checkpoint.npy", "other.npy");
+    @Test
+    void aSaveDeletesOnlyItsOwnFilesDraftsWhoseMakerHasEnded() throws IOException {
+        Path file = folder.resolve("checkpoint.npy");
+        try (Running parent =
+                Command.bash("sleep 600 & echo $!; exec sleep 600").start()) {
+            parent.until("the child's id", () -> parent.out().contains("\n"));
+            Path comm = Path.of("/proc/" + parent.pid(), "comm");
+            parent.until(
+                    "a parent that never waits", () -> contentOf(comm.toFile()).equals("sleep\n"));
+            ProcessHandle zombie =
+                    ProcessHandle.of(Long.parseLong(parent.out().strip())).orElseThrow();
+            draft("checkpoint.npy", zombie, 0);
+            zombie.destroyForcibly();
+            parent.until("a zombie", () -> zombie.info().command().isEmpty());
+            draft("checkpoint.npy", ProcessHandle.current(), 60_000);
+            String inUse = draft("checkpoint.npy", ProcessHandle.current(), 0);
+            String ofAnotherFile = draft("other.npy", ProcessHandle.current(), 60_000);
+
+            Programs.job(1, Programs.SaveOnce.class, file).run().assertHealthy();
+
+            assertThat(folder.toFile().list()).containsExactlyInAnyOrder("checkpoint.npy", inUse, ofAnotherFile);
+        }
+    }
+
+    /** Makes the draft of a process, or of one that had its id some milliseconds earlier. */
+    private String draft(String file, ProcessHandle maker, long earlier) throws IOException {
+        CRC32 hash = new CRC32();
+        hash.update(file.getBytes(UTF_8));
+        long started = maker.info().startInstant().orElseThrow().toEpochMilli() - earlier;
+        String name = ".jshmem-%x-%d-%d-1.tmp".formatted(hash.getValue(), maker.pid(), started);
+        Files.createFile(folder.resolve(name));
+        return name;
     }
 
     private static long[] distinctElements(Path file) throws IOException {
