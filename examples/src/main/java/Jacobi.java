@@ -1,8 +1,13 @@
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.VectorSpecies;
 import org.jshmem.Cmp;
@@ -21,14 +26,19 @@ import org.jshmem.SignalOp;
  *
  * <p>The inner loop has two forms. The plain one uses {@code get} and {@code set}. The other uses the Vector API on the
  * arrays' memory segments, because the JIT compiler does not vectorise a stencil by itself.
+ *
+ * <p>A checkpoint holds the step and then all rows, with no trace of the bands. So any number of PEs can go on from it.
  */
 final class Jacobi {
     private static final String USAGE = """
-            usage: shmemrun [-n PES] Jacobi.java [--vector] [--no-check] [SIZE [STEPS]]
+            usage: shmemrun [-n PES] Jacobi.java [--vector] [--no-check] [--checkpoint FILE] [SIZE [STEPS]]
               The grid has SIZE x SIZE points; SIZE is from PES to 32768, and 1024 by default.
               STEPS is at least 1, and 1000 by default.
               --vector computes with the Vector API.
-              --no-check leaves out the sequential run, which takes longer than the parallel one.""";
+              --no-check leaves out the sequential run, which takes longer than the parallel one.
+              --checkpoint goes on from FILE if it exists, and saves to it every 1000 steps and after the last.""";
+
+    private static final int STEPS_PER_CHECKPOINT = 1000;
 
     /** The last step whose halo has come from each side. They are far apart, because two PEs write them. */
     private static final int FROM_ABOVE = 0;
@@ -62,17 +72,23 @@ final class Jacobi {
         }
     }
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws IOException {
         List<String> words = new ArrayList<>(List.of(args));
         boolean inVectors = words.remove("--vector");
         boolean check = !words.remove("--no-check");
+        Optional<Path> checkpoint = Optional.empty();
+        int option = words.indexOf("--checkpoint");
+        if (option >= 0 && option + 1 < words.size()) {
+            checkpoint = Optional.of(Path.of(words.remove(option + 1)));
+            words.remove(option);
+        }
         int[] numbers = {1024, 1000};
         for (int i = 0; i < Math.min(words.size(), 2); i++) {
             numbers[i] = words.get(i).matches("\\d{1,9}") ? Integer.parseInt(words.get(i)) : -1;
         }
         try (Shmem shmem = Shmem.init()) {
             if (words.size() <= 2 && numbers[0] >= shmem.nPes() && numbers[0] <= 32768 && numbers[1] >= 1) {
-                new Jacobi(shmem, numbers[0], inVectors).run(numbers[1], check);
+                new Jacobi(shmem, numbers[0], inVectors).run(numbers[1], check, checkpoint);
             } else if (shmem.myPe() == 0) {
                 System.err.println(USAGE);
                 shmem.globalExit(2);
@@ -80,11 +96,15 @@ final class Jacobi {
         }
     }
 
-    private void run(int steps, boolean check) {
+    private void run(int steps, boolean check, Optional<Path> checkpoint) throws IOException {
+        int done = checkpoint.isPresent() ? restore(checkpoint.get(), steps) : 0;
         shmem.barrierAll();
         long start = System.nanoTime();
-        for (int step = 1; step <= steps; step++) {
+        for (int step = done + 1; step <= steps; step++) {
             advance(step, bands[(step - 1) % 2], bands[step % 2]);
+            if (checkpoint.isPresent() && (step % STEPS_PER_CHECKPOINT == 0 || step == steps)) {
+                save(checkpoint.get(), step);
+            }
         }
         shmem.barrierAll();
         double micros = (System.nanoTime() - start) / 1e3;
@@ -92,13 +112,51 @@ final class Jacobi {
         long checksum = shmem.world().reduce(Op.SUM, sumOfBits(bands[steps % 2]));
         if (me == 0) {
             System.out.printf("Jacobi: %d x %d points, %d steps, %d PEs%n", size, size, steps, shmem.nPes());
-            System.out.printf("%.1f million points/s%n", (double) size * size * steps / micros);
+            System.out.printf("%.1f million points/s%n", (double) size * size * (steps - done) / micros);
             System.out.printf("Checksum %016x%n", checksum);
             if (check) {
                 compare(bands[steps % 2], sequential(steps));
                 System.out.println("Equal to the sequential run");
             }
         }
+    }
+
+    /** This PE's rows. PE 0's part starts one point earlier, at a corner that no step reads: that holds the step. */
+    private DoubleArray partOf(DoubleArray band) {
+        int corner = me == 0 ? 1 : 0;
+        return band.slice(at(1) - corner, rows * width + corner);
+    }
+
+    private void save(Path file, int step) throws IOException {
+        DoubleArray part = partOf(bands[step % 2]);
+        if (me == 0) {
+            part.set(0, step);
+        }
+        shmem.world().save(file, part);
+    }
+
+    /** Returns the number of steps that the checkpoint has done. */
+    private int restore(Path file, int steps) throws IOException {
+        DoubleArray band = bands[0];
+        try {
+            shmem.world().load(file, partOf(band));
+        } catch (NoSuchFileException firstRun) {
+            return 0;
+        }
+        int done = shmem.world().broadcast((int) partOf(band).get(0), 0);
+        if (done < 1 || done > steps) {
+            throw new IOException(file + " holds step " + done + ", but this run has steps 1 to " + steps);
+        }
+        if (me == 0) {
+            System.out.println("Restarting after step " + done);
+        } else {
+            band.on(me - 1).put(at(rowsOf(me - 1) + 1), band, at(1), width);
+        }
+        if (me < shmem.nPes() - 1) {
+            band.on(me + 1).put(at(0), band, at(rows), width);
+        }
+        Collections.swap(Arrays.asList(bands), 0, done % 2); // Where the next step reads it.
+        return done;
     }
 
     /**
