@@ -21,6 +21,7 @@ import org.jshmem.bench.loops.SymmetricLoops;
 import org.jshmem.bench.workloads.ArrayCollectives;
 import org.jshmem.bench.workloads.BlockWorkloads;
 import org.jshmem.bench.workloads.Jacobi;
+import org.jshmem.bench.workloads.RaggedExchanges;
 import org.jshmem.bench.workloads.RandomUpdates;
 import org.jshmem.bench.workloads.WordWorkloads;
 import org.jspecify.annotations.Nullable;
@@ -79,6 +80,8 @@ enum Metric {
             ArrayCollectives.BYTES,
             ArrayCollectives::collect,
             inJava("staged", ArrayCollectives::stagedCollect)),
+    ALLTOALLV_64K(
+            ARRAYS, RaggedExchanges.PART_BYTES, RaggedExchanges::alltoallv, inJava("staged", RaggedExchanges::staged)),
 
     TIMER(SWEEPS),
     PUT_LATENCY(SWEEPS, 0, BlockWorkloads::put),
