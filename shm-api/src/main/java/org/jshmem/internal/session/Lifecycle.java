@@ -1,6 +1,7 @@
 package org.jshmem.internal.session;
 
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import org.jshmem.DeadlockException;
 import org.jshmem.ShmemException;
 import org.jshmem.atomics.sync.Deadlock;
@@ -50,8 +51,10 @@ public final class Lifecycle {
 
     /** Meets the named job's other PEs, so that {@link #attach} finds that job. A null timeout is none. */
     public static void join(String name, int pe, int pes, @Nullable Duration timeout) {
+        // Not by LocalWait.nanosOf: initialising a wait's class would attach this JVM to a job of one PE.
+        long nanos = timeout == null ? Long.MAX_VALUE : Math.max(0, TimeUnit.NANOSECONDS.convert(timeout));
         try {
-            Attachment.join(name, pe, pes, timeout == null ? Wait.FOREVER : LocalWait.nanosOf(timeout));
+            Attachment.join(name, pe, pes, nanos);
         } catch (HeapException e) {
             throw new ShmemException(String.valueOf(e.getMessage()));
         }
