@@ -234,9 +234,7 @@ public final class ${Array} extends SymmetricArray<${Array}> {
             for (int from = 0, to; from < count; from = to) {
                 to = from + Math.min(BATCH, count - from);
                 fetchLines(pes, indices, from, to);
-                for (int i = from; i < to; i++) {
-                    ${T}Arithmetic.update(op, offsetOf("atomicUpdate", pes[i], indices[i]), values[i]);
-                }
+                update(op, pes, indices, values, from, to);
             }
         } finally {
             Listeners.after(notified, Operation.ATOMIC_UPDATE, Listeners.NO_PE, (long) count << SHIFT);
@@ -251,6 +249,21 @@ public final class ${Array} extends SymmetricArray<${Array}> {
         }
         if (sum == ${type.box}.MAX_VALUE) {
             fetched = sum;
+        }
+    }
+
+    /** Reads its fields first: the JIT would read them again after each atomic, and the next would wait for that. */
+    private void update(Op op, int[] pes, long[] indices, ${t}[] values, int from, int to) {
+        long first = region.first - ThisPe.NUMBER * (ThisPe.HEAP_STRIDE >> SHIFT);
+        long limit = region.length & region.allocation.liveMask();
+        for (int i = from; i < to; i++) {
+            int pe = pes[i];
+            long index = indices[i];
+            Checks.pe("atomicUpdate", pe, ThisPe.PES);
+            if (index < 0 || index >= limit) {
+                throw region.refuse("atomicUpdate", index);
+            }
+            ${T}Arithmetic.update(op, (first + pe * (ThisPe.HEAP_STRIDE >> SHIFT) + index) << SHIFT, values[i]);
         }
     }
 </#if>
