@@ -41,7 +41,7 @@ public final class SharedText {
         area.set(JAVA_INT, 0, version);
         VarHandle.storeStoreFence(); // A reader that sees any new byte also sees that the version has moved.
         area.set(JAVA_INT, LENGTH_OFFSET, bytes.length);
-        MemorySegment.copy(bytes, 0, area, JAVA_BYTE, TEXT_OFFSET, bytes.length);
+        area.asByteBuffer().put((int) TEXT_OFFSET, bytes); // The first MemorySegment.copy takes milliseconds.
         VarHandle.storeStoreFence(); // A reader that sees the even version sees every byte.
         area.set(JAVA_INT, 0, version + 1);
     }
