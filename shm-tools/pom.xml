@@ -11,7 +11,7 @@
 
   <artifactId>shm-tools</artifactId>
   <name>JShmem tools</name>
-  <description>What watches a job: the profiler. A PE loads it only when asked to.</description>
+  <description>What watches a job: the profiler and the race checker. A PE loads them only when asked to.</description>
 
   <dependencies>
     <dependency>

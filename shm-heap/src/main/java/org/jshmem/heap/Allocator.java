@@ -9,14 +9,14 @@ import org.jshmem.heap.job.Sizes;
  * Hands out the displacements of one heap, by best fit. Its free lists are private to the PE: every PE makes the same
  * calls in the same order, and so gets the same results.
  */
-final class Allocator {
-    static final long NO_ROOM = -1;
+public final class Allocator {
+    public static final long NO_ROOM = -1;
 
     /** Every block is a whole number of cache lines, so that two allocations never share one. */
-    static final long GRAIN = 64;
+    public static final long GRAIN = 64;
 
     /** The displacements from {@code start} up to {@code end}. Ranges sort by size. */
-    record Range(long start, long end) implements Comparable<Range> {
+    public record Range(long start, long end) implements Comparable<Range> {
         @Override
         public int compareTo(Range other) {
             int bySize = Long.compare(end - start, other.end - other.start);
@@ -30,7 +30,7 @@ final class Allocator {
     private final TreeMap<Long, Range> freeByStart = new TreeMap<>();
     private final TreeSet<Range> freeBySize = new TreeSet<>();
 
-    Allocator(long capacity) {
+    public Allocator(long capacity) {
         add(0, capacity);
     }
 
@@ -40,7 +40,7 @@ final class Allocator {
     }
 
     /** Returns the displacement that such a block would get, or {@link #NO_ROOM}. Changes nothing. */
-    long find(long footprint, long alignment) {
+    public long find(long footprint, long alignment) {
         Range sureFit = freeBySize.ceiling(new Range(0, footprint + Math.max(alignment, GRAIN) - GRAIN));
         int tries = 0;
         for (Range gap : freeBySize.tailSet(new Range(0, footprint))) {
@@ -61,7 +61,7 @@ final class Allocator {
     }
 
     /** Takes a free range out of its gap. */
-    void take(long start, long end) {
+    public void take(long start, long end) {
         Map.Entry<Long, Range> entry = freeByStart.floorEntry(start);
         if (entry == null || entry.getValue().end < end) {
             throw new IllegalStateException("displacements " + start + " to " + end + " are not free");
@@ -73,7 +73,7 @@ final class Allocator {
     }
 
     /** Frees a range, and returns the gap that it has become part of. */
-    Range give(long start, long end) {
+    public Range give(long start, long end) {
         Map.Entry<Long, Range> before = freeByStart.lowerEntry(start);
         Range after = freeByStart.get(end);
         if (before != null && before.getValue().end == start) {

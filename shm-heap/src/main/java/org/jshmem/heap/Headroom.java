@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
  * @param limit that limit's name
  * @param cure how to raise it
  */
-record Headroom(long bytes, String limit, String cure) {
+public record Headroom(long bytes, String limit, String cure) {
     /** Left to each JVM, which goes on compiling and collecting: past a memory limit the kernel kills. */
     private static final long RESERVE_PER_PE = 16 * Sizes.MIB;
 
     /** The folder is the one whose file system holds the job's file; null for a memfd, which only memory limits. */
-    static Headroom measure(Machine machine, @Nullable File folder, int pes) {
+    public static Headroom measure(Machine machine, @Nullable File folder, int pes) {
         long reserve = (pes + 2) * RESERVE_PER_PE;
         Headroom tightest =
                 new Headroom(machine.availableBytes() - reserve, "the machine's available memory", "free some memory");

@@ -19,16 +19,16 @@ final class JobPool implements AutoCloseable, ExtensionContext.Store.CloseableRe
                 .getOrComputeIfAbsent(JobPool.class, key -> new JobPool(), JobPool.class);
     }
 
-    TestJob take(int pes, ExtensionContext context) throws IOException, InterruptedException {
+    TestJob take(int pes, boolean check, ExtensionContext context) throws IOException, InterruptedException {
         synchronized (this) {
             for (TestJob job : idle) {
-                if (job.pes() == pes && job.isReusable()) {
+                if (job.suits(pes, check) && job.isReusable()) {
                     idle.remove(job);
                     return job;
                 }
             }
         }
-        return TestJob.start(PeJvms.like(context), pes);
+        return TestJob.start(PeJvms.like(context), pes, check);
     }
 
     void giveBack(TestJob job) {

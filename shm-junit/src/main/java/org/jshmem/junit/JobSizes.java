@@ -3,6 +3,7 @@ package org.jshmem.junit;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -18,7 +19,10 @@ import org.junit.platform.commons.support.AnnotationSupport;
 final class JobSizes implements TestTemplateInvocationContextProvider {
     private static final int MOST_PES = 1024;
 
-    private record Size(int pes) implements TestTemplateInvocationContext {
+    /** For JShmem's own suite: runs every test once, checked, at the first of its sizes that is at least this. */
+    private static final String CHECK_AT = "jshmem.internal.checkAt";
+
+    private record Size(int pes, boolean check) implements TestTemplateInvocationContext {
         @Override
         public String getDisplayName(int invocationIndex) {
             return pes == 1 ? "1 PE" : pes + " PEs";
@@ -26,7 +30,7 @@ final class JobSizes implements TestTemplateInvocationContextProvider {
 
         @Override
         public List<Extension> getAdditionalExtensions() {
-            return List.of(new RemoteInvocation(pes));
+            return List.of(new RemoteInvocation(pes, check));
         }
     }
 
@@ -38,9 +42,8 @@ final class JobSizes implements TestTemplateInvocationContextProvider {
     @Override
     public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(ExtensionContext context) {
         Method method = context.getRequiredTestMethod();
-        int[] sizes = AnnotationSupport.findAnnotation(method, ShmemTest.class)
-                .orElseThrow()
-                .pes();
+        ShmemTest test = AnnotationSupport.findAnnotation(method, ShmemTest.class).orElseThrow();
+        int[] sizes = test.pes();
         if (sizes.length == 0 || IntStream.of(sizes).anyMatch(pes -> pes < 1 || pes > MOST_PES)) {
             throw new ExtensionConfigurationException("@ShmemTest needs one or more job sizes from 1 to " + MOST_PES
                     + ", not pes = " + Arrays.toString(sizes));
@@ -55,6 +58,10 @@ final class JobSizes implements TestTemplateInvocationContextProvider {
                         + ": remove that, and loop inside the test if it has several cases");
             }
         }
-        return IntStream.of(sizes).mapToObj(Size::new);
+        Optional<Integer> checkAt = context.getConfigurationParameter(CHECK_AT, Integer::valueOf);
+        if (checkAt.isPresent()) {
+            return Stream.of(new Size(IntStream.of(sizes).filter(pes -> pes >= checkAt.get()).findFirst().orElse(sizes[sizes.length - 1]), true));
+        }
+        return IntStream.of(sizes).mapToObj(pes -> new Size(pes, test.check()));
     }
 }

@@ -3,10 +3,12 @@ package org.jshmem.junit;
 import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.SocketChannel;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import org.jshmem.Shmem;
+import org.jshmem.internal.observer.Findings;
 import org.opentest4j.TestAbortedException;
 
 /**
@@ -31,6 +33,10 @@ final class PeMain {
                 }
                 adopt(plan.get().properties(), own);
                 new PeTest(plan.get(), thrown -> tell(wire, problem(pe, thrown))).run();
+                List<String> races = Findings.take();
+                if (!races.isEmpty()) {
+                    tell(wire, problem(pe, new AssertionError(String.join("\n", races))));
+                }
             }
         }
         System.exit(0); // A test may have left a thread running.

@@ -23,19 +23,21 @@ final class RemoteInvocation
                 TestExecutionExceptionHandler,
                 AfterEachCallback {
     private final int pes;
+    private final boolean check;
 
     /** Volatile, because {@code @Timeout} can move the test to a thread of its own. */
     private volatile @Nullable TestJob job;
 
-    RemoteInvocation(int pes) {
+    RemoteInvocation(int pes, boolean check) {
         this.pes = pes;
+        this.check = check;
     }
 
     /** Starts the job here, so that its start does not count against the test's time limit. */
     @Override
     public void beforeEach(ExtensionContext context) throws IOException, InterruptedException {
         Plans.requireSupported(context);
-        job = JobPool.of(context).take(pes, context);
+        job = JobPool.of(context).take(pes, check, context);
     }
 
     @Override

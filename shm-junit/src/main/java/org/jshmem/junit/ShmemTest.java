@@ -36,4 +36,10 @@ import org.junit.jupiter.api.extension.ExtendWith;
 public @interface ShmemTest {
     /** The job sizes, each from 1 to 1,024. More PEs than CPUs is fine. */
     int[] pes() default 2;
+
+    /**
+     * Whether to look for data races, as {@code shmemrun --check} does. A race fails the test, with the report as its
+     * message. Such tests share jobs of their own.
+     */
+    boolean check() default false;
 }

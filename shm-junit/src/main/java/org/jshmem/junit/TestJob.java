@@ -32,17 +32,22 @@ final class TestJob implements AutoCloseable {
 
     private final Job job;
     private final int pes;
+    private final boolean check;
     private final List<Wire> wires = new CopyOnWriteArrayList<>();
     private final BlockingQueue<Message> messages = new LinkedBlockingQueue<>();
     private volatile boolean reusable;
 
-    private TestJob(Job job, int pes) {
+    private TestJob(Job job, int pes, boolean check) {
         this.job = job;
         this.pes = pes;
+        this.check = check;
     }
 
     /** Returns once every PE is ready. By then the socket has no name, so nothing can be left behind. */
-    static TestJob start(JobBuilder builder, int pes) throws IOException, InterruptedException {
+    static TestJob start(JobBuilder builder, int pes, boolean check) throws IOException, InterruptedException {
+        if (check) {
+            builder.check();
+        }
         String temporary = System.getProperty("java.io.tmpdir", "/tmp");
         Path parent = Path.of(temporary).toAbsolutePath();
         Path folder = Files.createTempDirectory(
@@ -51,7 +56,7 @@ final class TestJob implements AutoCloseable {
         try (ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
             server.bind(UnixDomainSocketAddress.of(socket), pes).configureBlocking(false);
             TestJob started =
-                    new TestJob(builder.pes(pes).arguments(socket.toString()).start(), pes);
+                    new TestJob(builder.pes(pes).arguments(socket.toString()).start(), pes, check);
             try {
                 started.connect(server);
             } finally {
@@ -93,8 +98,8 @@ final class TestJob implements AutoCloseable {
         }
     }
 
-    int pes() {
-        return pes;
+    boolean suits(int pes, boolean check) {
+        return this.pes == pes && this.check == check;
     }
 
     /** Whether every PE is alive and between tests, and no test has failed here. */

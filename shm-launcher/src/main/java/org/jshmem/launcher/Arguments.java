@@ -101,6 +101,7 @@ final class Arguments {
             case OUTPUT_FILENAME -> job.outputFilename(Path.of(value));
             case STDIN -> stdin(job, value);
             case PROFILE -> job.profile(Path.of(value));
+            case CHECK -> job.check();
             case TIMEOUT -> job.timeout(seconds(value));
             case DEBUG -> debug(job, value);
             case VERBOSE -> job.verbose(true);

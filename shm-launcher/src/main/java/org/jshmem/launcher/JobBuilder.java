@@ -29,6 +29,7 @@ public final class JobBuilder {
     private boolean reportBindings;
     private boolean tagOutput;
     private boolean verbose;
+    private boolean check;
     private Redirect input = ProcessOptions.NO_INPUT;
     private OutputStream output = System.out;
     private OutputStream error = System.err;
@@ -159,6 +160,15 @@ public final class JobBuilder {
         return this;
     }
 
+    /**
+     * Looks for data races. Each is reported on the error stream and in {@link JobResult#report}, and a job that would
+     * have given 0 then gives 66.
+     */
+    public JobBuilder check() {
+        check = true;
+        return this;
+    }
+
     /** After this long, reports who waits where and ends the job with status 124. */
     public JobBuilder timeout(Duration limit) {
         require(limit.isPositive(), "a timeout is longer than 0", limit);
@@ -242,7 +252,7 @@ public final class JobBuilder {
         }
         ProcessOptions processes =
                 new ProcessOptions(input, inputPe, output, error, tagOutput, outputFiles, placement, reportBindings);
-        return new JobOptions(programs, processes, heapBytes, shmDir, profileDir, timeout, verbose);
+        return new JobOptions(programs, processes, heapBytes, shmDir, profileDir, check, timeout, verbose);
     }
 
     private static void require(boolean holds, String rule, Object value) {

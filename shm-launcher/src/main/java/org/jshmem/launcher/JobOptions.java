@@ -19,6 +19,7 @@ record JobOptions(
         @Nullable Long heapBytes,
         @Nullable Path shmDir,
         @Nullable Path profileDir,
+        boolean check,
         @Nullable Duration timeout,
         boolean verbose) {
     int pes() {

@@ -36,6 +36,7 @@ final class Launch implements AutoCloseable {
     private final PeGroup pes;
     private @Nullable JobFiles files;
     private @Nullable Profiling profiling;
+    private @Nullable RaceCheck check;
 
     Launch(JobOptions options) {
         this.options = options;
@@ -60,6 +61,9 @@ final class Launch implements AutoCloseable {
         if (options.profileDir() != null) {
             command.addTool(Profiling.class, startProfile(options.profileDir(), files, control));
         }
+        if (options.check()) {
+            check = new RaceCheck(command, files, control, arena, pes);
+        }
         if (settings.verbose()) {
             log(settings.pes() + " PEs on " + settings.cpus() + " CPUs");
             log("heap file " + heapFile + ": " + control.describeLayout());
@@ -78,8 +82,11 @@ final class Launch implements AutoCloseable {
     }
 
     /** Writes the profile, if one was asked for. A job whose profile is lost has not succeeded. */
-    JobResult finish(Verdict verdict) {
+    JobResult finish(Verdict verdict) throws InterruptedException {
         JobResult result = new JobResult(verdict.status(), verdict.report());
+        if (check != null) {
+            result = check.finish(result);
+        }
         if (profiling == null) {
             return result;
         }
@@ -148,6 +155,9 @@ final class Launch implements AutoCloseable {
     @Override
     public void close() {
         pes.close();
+        if (check != null) {
+            check.close();
+        }
         arena.close();
         if (files != null) {
             files.close();

@@ -25,6 +25,7 @@ enum Option {
     TIMEOUT("SECONDS", "After this long, report who waits where and exit with 124.", "--timeout"),
     DEBUG("PE:PORT", "Make that PE wait for a debugger on loopback.", "--debug"),
     PROFILE("DIR", "Write DIR/profile.json and DIR/profile.html.", "--profile"),
+    CHECK("", "Look for data races, and name the two lines of each.", "--check"),
     STATUS("PID", "Show what each PE of that launcher's job does now.", "--status"),
     PRINT_CLASS_PATH("", "Print the library's class path.", "--classpath"),
     VERBOSE("", "Log the layout, backing and binding decisions.", "-v", "--verbose"),
@@ -87,7 +88,8 @@ enum Option {
         return text.append("""
 
                         Exit status: 0 if every PE gave 0; else the first failed PE's, or globalExit's;
-                        124 after --timeout; 128 + the signal after a signal; 2 for a wrong command line.
+                        66 if --check found a race; 124 after --timeout; 128 + the signal after a signal;
+                        2 for a wrong command line.
                         """).toString();
     }
 }

@@ -106,7 +106,8 @@ class LayoutTest {
 
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', textBlock = """
-            shm-junit | org.jshmem org.jshmem.launcher org.jshmem.junit org.junit.. org.opentest4j
+            shm-junit | org.jshmem org.jshmem.launcher org.jshmem.junit org.junit.. org.opentest4j \
+                        org.jshmem.internal.observer
             examples  | org.jshmem com.example
             jmh       | org.jshmem org.jshmem.launcher org.jshmem.bench.. org.openjdk.jmh.. net.openhft.. picocli \
                         com.google.gson.. org.agrona.. io.aeron.. org.HdrHistogram

@@ -1,13 +1,17 @@
 package org.jshmem.internal.mailbox;
 
 import org.jshmem.Operation;
+import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.listener.Listeners;
+import org.jshmem.internal.memory.Allocation;
+import org.jshmem.internal.observer.Observers;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the handler on each message of a batch. If it throws, the rest of the batch is kept for the next call. */
 final class Dispatcher {
     final MessageReader reader;
 
+    private final Allocation mailbox;
     private final Runnable handler;
     private final BufferPool pool;
     private final Buffer frame;
@@ -17,7 +21,8 @@ final class Dispatcher {
     private int end;
     private long handled;
 
-    Dispatcher(Runnable handler, BufferPool pool, int batchBytes) {
+    Dispatcher(Allocation mailbox, Runnable handler, BufferPool pool, int batchBytes) {
+        this.mailbox = mailbox;
         this.handler = handler;
         this.pool = pool;
         frame = new Buffer(batchBytes);
@@ -62,6 +67,9 @@ final class Dispatcher {
         try {
             notified = Listeners.before(Operation.HANDLE, Listeners.NO_PE, 0);
             reader.source = sender;
+            if (ThisPe.OBSERVED) {
+                Observers.OBSERVER.handling(mailbox, sender);
+            }
             handleAll(owner);
         } finally {
             reader.close();

@@ -10,6 +10,7 @@ import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.memory.Allocation;
 import org.jshmem.internal.memory.Checks;
+import org.jshmem.internal.observer.Observers;
 import org.jshmem.internal.session.Allocations;
 import org.jshmem.internal.team.CollectiveKind;
 import org.jshmem.internal.team.TeamState;
@@ -51,7 +52,7 @@ public final class Endpoint {
         }
         BufferPool pool = new BufferPool(layout.capacity());
         outboxes = new Outboxes(links, pool, layout, ownBlock);
-        dispatcher = new Dispatcher(handler, pool, layout.batchBytes);
+        dispatcher = new Dispatcher(allocation, handler, pool, layout.batchBytes);
         inbox = new Inbox(links, pool, dispatcher, layout, ownBlock);
         wait = new MailboxWait(world.epoch, inbox, outboxes);
         finish = new Finish(world, this, inbox, outboxes, wait, displacement);
@@ -94,6 +95,9 @@ public final class Endpoint {
     public void send(int pe, long value) {
         checkSender("send", pe);
         Outbox outbox = outboxes.to(pe);
+        if (ThisPe.OBSERVED) {
+            Observers.OBSERVER.sending(allocation, pe);
+        }
         boolean notified = Listeners.before(Operation.SEND, pe, Long.BYTES);
         try {
             outbox.add(value);
@@ -112,6 +116,9 @@ public final class Endpoint {
             throw MessageWriter.tooLarge("send", count);
         }
         Outbox outbox = outboxes.to(pe);
+        if (ThisPe.OBSERVED) {
+            Observers.OBSERVER.sending(allocation, pe);
+        }
         boolean notified = Listeners.before(Operation.SEND, pe, count);
         try {
             outbox.add(source, from, count);
@@ -193,6 +200,9 @@ public final class Endpoint {
 
     void send(MessageWriter writer, int pe, int count) {
         Outbox outbox = outboxes.to(pe);
+        if (ThisPe.OBSERVED) {
+            Observers.OBSERVER.sending(allocation, pe);
+        }
         boolean notified = Listeners.before(Operation.SEND, pe, count);
         try {
             writer.moveTo(outbox);

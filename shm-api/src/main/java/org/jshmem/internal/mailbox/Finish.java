@@ -1,7 +1,9 @@
 package org.jshmem.internal.mailbox;
 
 import org.jshmem.atomics.sync.Progress;
+import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.listener.Listeners;
+import org.jshmem.internal.observer.Observers;
 import org.jshmem.internal.team.Collective;
 import org.jshmem.internal.team.CollectiveKind;
 import org.jshmem.internal.team.ResumableRound;
@@ -53,6 +55,9 @@ final class Finish extends Collective implements Progress {
         do {
             if (!wave.hasArrived()) {
                 settle();
+                if (ThisPe.OBSERVED) {
+                    Observers.OBSERVER.arriving(team); // Again, since handlers have run.
+                }
                 round.setArgument(0, displacement);
                 round.setValue(outboxes.frames() == framesAtArrival ? 0 : 1);
                 framesAtArrival = outboxes.frames();

@@ -81,13 +81,13 @@ public interface AccessObserver {
     /** A message is about to go to a PE. */
     void sending(Allocation mailbox, int pe);
 
-    /** A message from a PE is about to be handled. */
+    /** Messages from a PE are about to be handled. */
     void handling(Allocation mailbox, int source);
 
     /** A collective begins. The root is a broadcast's, and otherwise negative. */
     void entered(TeamState team, CollectiveKind kind, int root);
 
-    /** The collective has read its source, and is about to meet the other members. */
+    /** The collective has read its source, and is about to meet the other members. A mailbox's may say so again. */
     void arriving(TeamState team);
 
     /** It has succeeded, and is about to announce what it wrote. */

@@ -9,6 +9,10 @@ public final class ExitStatus {
 
     public static final int FAILURE = 1;
     public static final int USAGE = 2;
+
+    /** As ThreadSanitizer's. */
+    public static final int RACE = 66;
+
     public static final int TIMEOUT = 124;
     public static final int OUTPUT_CLOSED = SIGNALLED + 13;
     public static final int CANCELLED = SIGNALLED + 15;

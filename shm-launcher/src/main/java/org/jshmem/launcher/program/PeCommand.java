@@ -37,7 +37,7 @@ public final class PeCommand {
     private final List<String> classPath = new ArrayList<>();
     private final List<String> options = new ArrayList<>();
     private final Map<String, String> longWords = new HashMap<>();
-    private final @Nullable Path aotCache;
+    private @Nullable Path aotCache;
 
     /** An agent runs before {@link Boot} can ask to die with the launcher, and may wait there for ever. */
     private final List<String> guard;
@@ -87,6 +87,9 @@ public final class PeCommand {
     void addTool(Class<?> tool, List<String> jvmOptions) {
         classPath.add(Library.placeOf(tool));
         options.addAll(jvmOptions);
+        if (JvmOptions.hasAny(jvmOptions, "-javaagent")) {
+            aotCache = null; // An agent adds a module, and a cache is for one set of modules.
+        }
     }
 
     ProcessBuilder builder(int pe) {

@@ -1,0 +1,50 @@
+package org.jshmem.check;
+
+import java.util.Arrays;
+import org.jshmem.internal.team.TeamState;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Numbers this PE's open contexts, from 1. Beyond {@link Ordering#CONTEXTS} several share a number, and so each other's
+ * fences and quiets, which can hide a race but not invent one.
+ */
+final class Contexts {
+    private final Detector detector;
+
+    /** The team of the context that has each number. */
+    private final @Nullable TeamState[] teams = new TeamState[Ordering.CONTEXTS];
+
+    Contexts(Detector detector) {
+        this.detector = detector;
+    }
+
+    synchronized int create(TeamState team) {
+        int number = 1;
+        while (number < teams.length - 1 && teams[number] != null) {
+            number++;
+        }
+        teams[number] = team;
+        return number;
+    }
+
+    synchronized void close(int number) {
+        detector.quiet(number);
+        teams[number] = null;
+    }
+
+    /** A team's contexts end with it. */
+    @SuppressWarnings("ReferenceEquality")
+    synchronized void closeAllOf(TeamState team) {
+        for (int number = 1; number < teams.length - 1; number++) {
+            if (teams[number] == team) {
+                close(number);
+            }
+        }
+        detector.quiet(teams.length - 1); // One of those that share it may be this team's.
+    }
+
+    synchronized void closeAll() {
+        detector.quietAll();
+        Arrays.fill(teams, null);
+    }
+}

@@ -1,0 +1,43 @@
+package org.jshmem.check;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
+
+/** Words of the checker's file, by address. The segment is a constant, so each access compiles to one instruction. */
+final class Raw {
+    @SuppressWarnings("restricted")
+    static final MemorySegment ALL = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
+
+    private static final VarHandle LONG = ValueLayout.JAVA_LONG.varHandle();
+
+    private Raw() {}
+
+    static long get(long address) {
+        return (long) LONG.get(ALL, address);
+    }
+
+    static void set(long address, long value) {
+        LONG.set(ALL, address, value);
+    }
+
+    static long getVolatile(long address) {
+        return (long) LONG.getVolatile(ALL, address);
+    }
+
+    static void setVolatile(long address, long value) {
+        LONG.setVolatile(ALL, address, value);
+    }
+
+    static void setRelease(long address, long value) {
+        LONG.setRelease(ALL, address, value);
+    }
+
+    static boolean compareAndSet(long address, long expected, long value) {
+        return (boolean) LONG.compareAndSet(ALL, address, expected, value);
+    }
+
+    static long getAndAdd(long address, long value) {
+        return (long) LONG.getAndAdd(ALL, address, value);
+    }
+}
