@@ -7,7 +7,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.jshmem.launcher.pe.HandleShapes;
 import org.jshmem.launcher.pe.Training;
 import org.jshmem.launcher.program.Library;
 import org.jshmem.launcher.program.PeCommand;
@@ -20,7 +22,6 @@ final class AotTraining {
 
     /** No machine code, since hosts may share a home folder, and no profiles, which would steer the program's JIT. */
     private static final List<String> CLASSES_ONLY = List.of(
-            "-XX:+IgnoreUnrecognizedVMOptions",
             "-XX:+UnlockDiagnosticVMOptions",
             "-XX:-AOTAdapterCaching",
             "-XX:-AOTRecordTraining",
@@ -76,12 +77,17 @@ final class AotTraining {
         String classPath = System.getProperty("java.class.path");
         Path recording = work.resolve("recording");
         String caches = "-D" + AotCache.FOLDER_PROPERTY + "=" + folder;
-        java(
-                "record",
-                recording,
-                classPath,
-                List.of(caches, Shmemrun.class.getName(), "-n", "1", "-Dk=v", program.toString()));
+        List<String> words = new ArrayList<>(List.of(caches, "-Djdk.reflect.useNativeAccessorOnly=true"));
+        words.addAll(List.of(AotTraining.class.getName(), "-n", "1", "-Dk=v", program.toString()));
+        java("record", recording, classPath, words);
         java("create", recording, classPath, List.of("-XX:AOTCache=" + cache));
+    }
+
+    /** The launcher, as it runs while its cache is recorded. */
+    public static void main(String[] args) throws InterruptedException {
+        HandleShapes.ofSegments();
+        CallerEnvironment.changesFrom(Map.of(CallerEnvironment.PART + 1, "Vj0x")); // V=1, as the start script sends it.
+        Shmemrun.main(args);
     }
 
     private static void java(String mode, Path recording, String classPath, List<String> rest)
@@ -90,6 +96,7 @@ final class AotTraining {
         command.add(Library.java());
         command.addAll(List.of(PeCommand.NATIVE_ACCESS, PeCommand.NO_PERFORMANCE_DATA));
         command.addAll(CLASSES_ONLY);
+        command.addAll(PeCommand.QUICK_START); // A JVM that lacks one of these options must get no cache.
         command.addAll(List.of("-XX:AOTMode=" + mode, "-XX:AOTConfiguration=" + recording, "-cp", classPath));
         command.addAll(rest);
         ProcessBuilder builder = new ProcessBuilder(command)

@@ -59,6 +59,7 @@ final class Shmemrun {
     }
 
     private static int runJob(Arguments arguments) throws InterruptedException {
+        openJarsAhead();
         OutputStream output = new DescriptorStream(FileDescriptor.out);
         JobBuilder builder = arguments
                 .builder()
@@ -90,6 +91,16 @@ final class Shmemrun {
             cache.complete();
         }
         return status;
+    }
+
+    /**
+     * After it has started its first process, the JDK looks for a logger in every jar of the class path, and the second
+     * PE would wait for that. Another CPU can open them meanwhile.
+     */
+    private static void openJarsAhead() {
+        Thread opener = new Thread(() -> ClassLoader.getSystemResource("META-INF/jshmem/absent"), "jshmem-jars");
+        opener.setDaemon(true);
+        opener.start();
     }
 
     /** On a terminal, or after {@code 2>&1}, a line must not be cut by one from the other stream. */

@@ -1,6 +1,9 @@
 package org.jshmem.launcher.pe;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
@@ -34,12 +37,26 @@ record MainMethod(Class<?> type, Method method) {
     void invoke(String[] args) throws ReflectiveOperationException {
         Class.forName(type.getName(), true, type.getClassLoader()); // The method may be a superclass's.
         method.setAccessible(true);
+        if (Modifier.isStatic(method.getModifiers()) && method.getParameterCount() == 1) {
+            invokeStatic(args);
+            return;
+        }
         Object receiver =
                 Modifier.isStatic(method.getModifiers()) ? null : constructor().newInstance();
         if (method.getParameterCount() == 0) {
             method.invoke(receiver);
         } else {
             method.invoke(receiver, (Object) args);
+        }
+    }
+
+    /** For the usual kind, a method handle is ready made, where reflection would first generate four classes. */
+    private void invokeStatic(String[] args) throws ReflectiveOperationException {
+        MethodHandle handle = MethodHandles.lookup().unreflect(method);
+        try {
+            handle.invokeExact(args);
+        } catch (Throwable thrown) {
+            throw new InvocationTargetException(thrown);
         }
     }
 
