@@ -56,6 +56,7 @@ jshmem_no_jdk() {
 
 # In an ASCII locale a JVM turns every other character of a path or an argument into '?'.
 jshmem_use_utf8() {
+    [ "${LC_ALL:-}" != C.UTF-8 ] || return 0
     case $(locale charmap 2>/dev/null) in
         ANSI_X3.4-1968 | *ASCII | '') export LC_ALL=C.UTF-8 ;;
     esac

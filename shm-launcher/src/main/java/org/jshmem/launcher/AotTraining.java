@@ -86,7 +86,8 @@ final class AotTraining {
     /** The launcher, as it runs while its cache is recorded. */
     public static void main(String[] args) throws InterruptedException {
         HandleShapes.ofSegments();
-        CallerEnvironment.changesFrom(Map.of(CallerEnvironment.PART + 1, "Vj0x")); // V=1, as the start script sends it.
+        // V=1, as the start script sends it.
+        CallerEnvironment.changesFrom(Map.of(CallerEnvironment.PART + 1, "Vj0x"));
         Shmemrun.main(args);
     }
 

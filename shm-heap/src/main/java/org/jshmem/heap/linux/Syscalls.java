@@ -165,6 +165,11 @@ public final class Syscalls {
         }
     }
 
+    /**
+     * {@code syscall} is variadic, but is not linked as such, which would generate three more classes at every start.
+     * Linux on both processors passes integers alike either way. On x86-64 a variadic call also says how many vector
+     * registers it uses, and {@code syscall} reads none.
+     */
     @SuppressWarnings("restricted")
     private static MethodHandle link(Linker.Option... options) {
         Linker linker = Linker.nativeLinker();
@@ -177,11 +182,10 @@ public final class Syscalls {
 
     /** Each handle has a class of its own, so that it is linked on its first use. */
     private static final class Plain {
-        static final MethodHandle SYSCALL = link(Linker.Option.firstVariadicArg(1));
+        static final MethodHandle SYSCALL = link();
     }
 
     private static final class Capturing {
-        static final MethodHandle SYSCALL =
-                link(Linker.Option.firstVariadicArg(1), Linker.Option.captureCallState("errno"));
+        static final MethodHandle SYSCALL = link(Linker.Option.captureCallState("errno"));
     }
 }

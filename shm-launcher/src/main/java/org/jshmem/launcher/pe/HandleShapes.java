@@ -30,24 +30,12 @@ public class HandleShapes {
         Object call(HandleShapes a, Object b, Object c, Object d);
     }
 
-    interface L2J8 {
-        long call(Object a, Object b, long c, long d, long e, long f, long g, long h, long i, long j);
+    interface L2J7 {
+        long call(Object a, Object b, long c, long d, long e, long f, long g, long h, long i);
     }
 
-    interface J9 {
-        long call(long a, long b, long c, long d, long e, long f, long g, long h, long i);
-    }
-
-    interface L4J {
-        Object call(Object a, Object b, Object c, Object d, long e);
-    }
-
-    interface L4Jl {
-        Object call(Object a, Object b, Object c, Object d, long e, Object f);
-    }
-
-    interface L4Jl2 {
-        Object call(Object a, Object b, Object c, Object d, long e, Object f, Object g);
+    interface J8 {
+        long call(long a, long b, long c, long d, long e, long f, long g, long h);
     }
 
     private HandleShapes() {}
@@ -73,12 +61,9 @@ public class HandleShapes {
         return List.of(
                 (Consumer<Object>) _ -> {},
                 (L4) HandleShapes::virtual,
-                (L2J8) (_, _, _, _, _, _, _, _, _, _) -> 0,
-                (L2J8) (_, _, _, _, _, _, _, _, _, _) -> hashCode(),
-                (J9) (_, _, _, _, _, _, _, _, _) -> hashCode(),
-                (L4J) (_, _, _, _, _) -> "",
-                (L4Jl) (_, _, _, _, _, _) -> "",
-                (L4Jl2) (_, _, _, _, _, _, _) -> "");
+                (L2J7) (_, _, _, _, _, _, _, _, _) -> 0,
+                (L2J7) (_, _, _, _, _, _, _, _, _) -> hashCode(),
+                (J8) (_, _, _, _, _, _, _, _) -> hashCode());
     }
 
     /** Neither it nor its class is final, or the call would not be virtual. */

@@ -9,7 +9,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.jar.Attributes;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
@@ -20,6 +22,7 @@ import org.jshmem.DoubleArray;
 import org.jshmem.GlobalLock;
 import org.jshmem.IntArray;
 import org.jshmem.LongArray;
+import org.jshmem.Mailbox;
 import org.jshmem.Op;
 import org.jshmem.RemoteLongs;
 import org.jshmem.Shmem;
@@ -38,6 +41,7 @@ public final class Training {
             DoubleArray values = shmem.allocDoubles(1 << 19);
             access(shmem, words, values);
             meet(shmem, words, values);
+            send(shmem);
             shmem.printf("%d %.2f %s", shapes.size(), values.get(0), Shmem.name());
             System.out.println("PE " + shmem.myPe() + " of " + shmem.nPes());
             values.free();
@@ -84,6 +88,19 @@ public final class Training {
         world.reduce(Op.SUM, new double[8]);
         world.broadcast(world.alltoallv(new long[world.nPes()][1])[0], 0);
         shmem.syncAll();
+    }
+
+    private static void send(Shmem shmem) {
+        Map<String, Long> counts = new HashMap<>();
+        Mailbox mailbox = shmem.allocMailbox(message -> counts.merge(message.getString(), message.getLong(), Long::sum));
+        mailbox.to((shmem.myPe() + 1) % shmem.nPes())
+                .putString("word")
+                .putLong(1)
+                .send();
+        mailbox.flush();
+        mailbox.poll();
+        mailbox.finish();
+        mailbox.free();
     }
 
     /** Loads every class that a PE may need, so that a new one needs no change here. */

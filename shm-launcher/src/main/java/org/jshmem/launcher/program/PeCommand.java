@@ -30,7 +30,7 @@ public final class PeCommand {
     /**
      * What goes with an AOT cache. It is mapped at the address for which it was made, which spares rewriting its
      * pointers. It has no profiles to replay. And the JIT leaves the JDK's class generator alone for longer: linking the
-     * first native call makes it look hot, and compiling it took a third of a PE's start.
+     * first native call makes it look hot, and the compiler would take a CPU from the other PEs.
      */
     public static final List<String> QUICK_START = List.of(
             "-XX:+UnlockDiagnosticVMOptions",

@@ -90,6 +90,19 @@ class JvmOptionsTest {
     }
 
     @Test
+    void aPeGeneratesNoClassForADirectMethodHandleAsItStarts() throws IOException {
+        here.compile("classes", "class App { public static void main(String[] a) { org.jshmem.Shmem.init().close(); } }");
+        job().run().assertHealthy();
+
+        Outcome outcome =
+                job("-Djava.lang.invoke.MethodHandle.TRACE_RESOLVE=true").run();
+
+        assertThat(outcome.assertHealthy().lines())
+                .anyMatch(line -> line.startsWith("[LF_RESOLVE]"))
+                .noneMatch(line -> line.matches(".*DirectMethodHandle.*\\(fail\\)|.*\\(generated\\)"));
+    }
+
+    @Test
     void aFileOfOptionsReplacesOnlyWhatItSets() throws IOException {
         here.write("harmless", "-Dk=v # -Xmx64m");
         here.write("small", "-Xmx64m -XX:ActiveProcessorCount=7");
