@@ -209,7 +209,8 @@ final class Bfs {
         int v = vertex % block;
         long bit = 1L << v;
         RemoteLongs bitmap = visited.on(pe);
-        if ((bitmap.get(v / Long.SIZE) & bit) == 0 && parents.on(pe).atomicCompareSwap(v, NONE, parent) == NONE) {
+        boolean isNew = (bitmap.atomicFetch(v / Long.SIZE) & bit) == 0; // A get would race with the others' updates.
+        if (isNew && parents.on(pe).atomicCompareSwap(v, NONE, parent) == NONE) {
             require((bitmap.atomicFetchOr(v / Long.SIZE, bit) & bit) == 0, vertex, "was claimed twice");
         }
     }
@@ -242,12 +243,12 @@ final class Bfs {
     private final class Validator {
         private final IntArray allParents = shmem.allocInts((long) block * shmem.nPes());
         private final ByteArray allLevels = shmem.allocBytes(allParents.length());
-        private final ByteArray joinedToParent = shmem.allocBytes(block);
+        private final IntArray joinedToParent = shmem.allocInts(block);
 
         /** Returns the number of edges in the root's component. */
         long validate(int root) {
             int first = shmem.myPe() * block;
-            joinedToParent.fill((byte) 0);
+            joinedToParent.fill(0);
             world.fcollect(allParents, parents);
             require(allParents.get(root) == root, root, "is the root, but not its own parent");
             for (int v = first; v < first + block; v++) {
@@ -291,7 +292,7 @@ final class Bfs {
 
         private void noteIfTreeEdge(int child, int parent) {
             if (allParents.get(child) == parent) {
-                joinedToParent.on(child / block).put(child % block, (byte) 1);
+                joinedToParent.on(child / block).atomicSet(child % block, 1); // Several PEs may have that edge.
             }
         }
     }
