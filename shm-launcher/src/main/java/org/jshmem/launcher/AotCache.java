@@ -59,7 +59,9 @@ final class AotCache implements StartupCaches {
         String missing = System.getProperty("jshmem.aot.missing", "").strip();
         return folder == null
                 ? null
-                : new AotCache(Path.of(folder).toAbsolutePath(), missing.isEmpty() ? List.of() : List.of(missing.split(" ", -1)));
+                : new AotCache(
+                        Path.of(folder).toAbsolutePath(),
+                        missing.isEmpty() ? List.of() : List.of(missing.split(" ", -1)));
     }
 
     @Override

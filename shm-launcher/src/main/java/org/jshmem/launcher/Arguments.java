@@ -77,8 +77,8 @@ final class Arguments {
             warnings.add("--mca is ignored: its parameters are Open MPI's, which JShmem does not use");
         }
         if (sections.getFirst().seemsToHoldAnotherProgram()) {
-            warnings.add("':' and what follows are arguments of " + sections.getFirst().program()
-                    + ": to run several programs, put --mpmd first");
+            warnings.add("':' and what follows are arguments of "
+                    + sections.getFirst().program() + ": to run several programs, put --mpmd first");
         }
         return warnings;
     }

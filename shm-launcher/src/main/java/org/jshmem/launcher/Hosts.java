@@ -35,7 +35,10 @@ final class Hosts {
         long slots = 0;
         int bareMentions = 0;
         for (String line : read(file).lines().toList()) {
-            String[] words = line.replaceFirst("#.*", "").strip().replaceAll("\\s*=\\s*", "=").split("\\s+", -1);
+            String[] words = line.replaceFirst("#.*", "")
+                    .strip()
+                    .replaceAll("\\s*=\\s*", "=")
+                    .split("\\s+", -1);
             if (!words[0].isEmpty()) {
                 requireThisHost(words[0]);
                 int stated = slotsInLine(words);

@@ -92,7 +92,8 @@ public final class Training {
 
     private static void send(Shmem shmem) {
         Map<String, Long> counts = new HashMap<>();
-        Mailbox mailbox = shmem.allocMailbox(message -> counts.merge(message.getString(), message.getLong(), Long::sum));
+        Mailbox mailbox =
+                shmem.allocMailbox(message -> counts.merge(message.getString(), message.getLong(), Long::sum));
         mailbox.to((shmem.myPe() + 1) % shmem.nPes())
                 .putString("word")
                 .putLong(1)
@@ -126,13 +127,16 @@ public final class Training {
     /** A jar whose main class calls this one. It has a class of its own so that the launcher has one to read. */
     public static Path writeJar(Path folder) throws IOException {
         MethodTypeDesc main = MethodTypeDesc.of(ConstantDescs.CD_void, ConstantDescs.CD_String.arrayType());
-        byte[] app = ClassFile.of().build(ClassDesc.of("App"), type -> type.withMethodBody(
-                "main",
-                main,
-                ClassFile.ACC_PUBLIC | ClassFile.ACC_STATIC,
-                code -> code.aload(0)
-                        .invokestatic(ClassDesc.of(Training.class.getName()), "main", main)
-                        .return_()));
+        byte[] app = ClassFile.of()
+                .build(
+                        ClassDesc.of("App"),
+                        type -> type.withMethodBody(
+                                "main",
+                                main,
+                                ClassFile.ACC_PUBLIC | ClassFile.ACC_STATIC,
+                                code -> code.aload(0)
+                                        .invokestatic(ClassDesc.of(Training.class.getName()), "main", main)
+                                        .return_()));
         Manifest manifest = new Manifest();
         manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
         manifest.getMainAttributes().put(Attributes.Name.MAIN_CLASS, "App");

@@ -23,8 +23,8 @@ class OpenMpiOptionsTest {
 
     static final class Look {
         void main() throws IOException {
-            System.out.println(Path.of("").toAbsolutePath() + " " + System.getenv("PWD") + " "
-                    + System.getProperty("k") + " " + System.getenv("terminal"));
+            System.out.println(Path.of("").toAbsolutePath() + " " + System.getenv("PWD") + " " + System.getProperty("k")
+                    + " " + System.getenv("terminal"));
         }
     }
 
@@ -91,8 +91,8 @@ class OpenMpiOptionsTest {
 
     @Test
     void mcaParametersAreIgnoredWithOneLine() {
-        Outcome outcome = job("--mca btl ^tcp -mca pml ob1 -n 1", Programs.Hello.class)
-                .run();
+        Outcome outcome =
+                job("--mca btl ^tcp -mca pml ob1 -n 1", Programs.Hello.class).run();
 
         assertThat(outcome.assertStatus(0).lines()).containsExactly("hello 0 of 1");
         assertThat(outcome.err()).contains("--mca is ignored").hasLineCount(1);

@@ -91,7 +91,8 @@ class JvmOptionsTest {
 
     @Test
     void aPeGeneratesNoClassForADirectMethodHandleAsItStarts() throws IOException {
-        here.compile("classes", "class App { public static void main(String[] a) { org.jshmem.Shmem.init().close(); } }");
+        here.compile(
+                "classes", "class App { public static void main(String[] a) { org.jshmem.Shmem.init().close(); } }");
         job().run().assertHealthy();
 
         Outcome outcome =
