@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.WeakHashMap;
 import java.util.function.Supplier;
@@ -42,7 +43,7 @@ final class Buffers {
     private final Clock clock;
 
     /** An array's own equality is its identity. The uses of one array do not overlap. */
-    private final Map<Object, TreeMap<Long, Use>> uses = new WeakHashMap<>();
+    private final Map<Object, NavigableMap<Long, Use>> uses = new WeakHashMap<>();
 
     /** Read without the monitor: a thread that is ordered after the call sees its mark. */
     private final boolean[] filter = new boolean[FILTER_SIZE];
@@ -66,7 +67,7 @@ final class Buffers {
         if (pending && count >= MOST_USES) {
             forgetAll();
         }
-        TreeMap<Long, Use> ofArray = pending ? uses.computeIfAbsent(range.array, _ -> new TreeMap<>()) : uses.get(range.array);
+        NavigableMap<Long, Use> ofArray = pending ? uses.computeIfAbsent(range.array, _ -> new TreeMap<>()) : uses.get(range.array);
         if (ofArray == null || range.from == range.to) {
             return;
         }
@@ -115,14 +116,14 @@ final class Buffers {
         return clock.covers(use.origin, use.tick, use.origin.pe(), 0);
     }
 
-    private void add(TreeMap<Long, Use> ofArray, Use use) {
+    private void add(NavigableMap<Long, Use> ofArray, Use use) {
         if (use.from < use.to) {
             ofArray.put(use.from, use);
             count++;
         }
     }
 
-    private static List<Use> overlapping(TreeMap<Long, Use> ofArray, Range range) {
+    private static List<Use> overlapping(NavigableMap<Long, Use> ofArray, Range range) {
         Map.Entry<Long, Use> before = ofArray.floorEntry(range.from);
         long start = before != null && before.getValue().to > range.from ? before.getKey() : range.from;
         return new ArrayList<>(ofArray.subMap(start, range.to).values());

@@ -43,6 +43,8 @@ public final class Checker implements AccessObserver {
     private final Shadow builtInCounter = shadows.counter();
     private final Origin unlock = Accesses.ofLibrary(DETECTOR, Mode.EXCHANGE);
     private final Origin message = Accesses.ofLibrary(DETECTOR, Mode.MESSAGE);
+
+    @SuppressWarnings("ThreadLocalUsage") // A PE has one checker.
     private final ThreadLocal<Fetch> fetches = new ThreadLocal<>();
 
     /** Spares most programs the thread-local look-up. A thread that needs it true has set it itself. */

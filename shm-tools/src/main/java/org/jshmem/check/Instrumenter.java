@@ -79,7 +79,7 @@ public final class Instrumenter implements ClassFileTransformer {
             try {
                 return rewrite(classFiles.parse(bytes), arrays);
             } catch (IllegalArgumentException _) {
-                continue;
+                // Too long: try the next way.
             }
         }
         return null;
