@@ -423,6 +423,8 @@
                     <excludes>
                       <!-- Public for JNR-FFI, but inside a hidden class, so no program could name it. -->
                       <exclude>org.jshmem.launcher.Posix$C</exclude>
+                      <!-- New, with a default. japicmp takes it for an abstract method that programs must write. -->
+                      <exclude>org.jshmem.junit.ShmemTest#check()</exclude>
                     </excludes>
                     <ignoreMissingClassesByRegularExpressions>
                       <!-- The superclass of a hidden class of the baseline. It was in an internal module. -->
