@@ -87,7 +87,10 @@ class ForeignLauncherTest {
         BATCH_SCRIPT + ", no task of mpirun"
     })
     void whatCannotBeOneJobIsRefusedWithTheCure(String variables, String cure) {
-        assertThat(task(variables + " JSHMEM_JOIN=auto", 0).run().assertStatus(1).err())
+        assertThat(task(variables + " JSHMEM_JOIN=auto", 0)
+                        .run()
+                        .assertStatus(1)
+                        .err())
                 .contains("ShmemException", cure);
     }
 

@@ -130,7 +130,10 @@ class JoinTest {
         Running victim = job.getFirst();
 
         jvms.start(0, 1, java(Hello.class)).await().assertHealthy();
-        assertThat(Command.shmemrun("--status", victim.pid()).run().assertHealthy().out())
+        assertThat(Command.shmemrun("--status", victim.pid())
+                        .run()
+                        .assertHealthy()
+                        .out())
                 .contains("4 PEs", "barrierAll");
         victim.signal("KILL", victim.pid());
 
@@ -184,7 +187,11 @@ class JoinTest {
 
     @Test
     void aPesChildIgnoresTheVariable() {
-        assertThat(jvms.startAll(2, Parent.class).getFirst().await().assertHealthy().lines())
+        assertThat(jvms.startAll(2, Parent.class)
+                        .getFirst()
+                        .await()
+                        .assertHealthy()
+                        .lines())
                 .containsExactly("0 of 1, sum 1", "0 of 2, sum 3");
     }
 
@@ -192,7 +199,10 @@ class JoinTest {
     void theLauncherIgnoresTheVariableAndLoadsNothingForIt() {
         Command job = Command.shmemrun("-n", 2, "-J-verbose:class", "-cp", Jvms.CLASS_PATH, Parent.class.getName());
 
-        assertThat(job.env("JSHMEM_JOIN", jvms.name + ":0:9").run().assertHealthy().out())
+        assertThat(job.env("JSHMEM_JOIN", jvms.name + ":0:9")
+                        .run()
+                        .assertHealthy()
+                        .out())
                 .contains("0 of 1, sum 1", "0 of 2, sum 3", "org.jshmem.heap.Attachment")
                 .doesNotContain("org.jshmem.heap.join", "org.jshmem.heap.job.Seat");
     }
@@ -200,7 +210,11 @@ class JoinTest {
     @ParameterizedTest
     @CsvSource({"prices, NAME:PE:PES", "prices:one:2, NAME:PE:PES", "prices:2:2, 'PEs 0 to 1, not 2'"})
     void aBadValueIsRefusedInWords(String value, String words) {
-        assertThat(java(Hello.class).env("JSHMEM_JOIN", value).run().assertStatus(1).err())
+        assertThat(java(Hello.class)
+                        .env("JSHMEM_JOIN", value)
+                        .run()
+                        .assertStatus(1)
+                        .err())
                 .contains("ShmemException: JSHMEM_JOIN=" + value, words);
     }
 }

@@ -35,10 +35,12 @@ class ServicesTest {
         debugger.type("stop in " + Consumer.class.getName() + ".answer\nrun\n");
         debugger.until("the breakpoint", () -> debugger.out().contains("Breakpoint hit"));
         // The feed then waits long for a JVM whose threads all stand still, and must not take it for dead.
-        feed.until("a long wait", () -> Command.shmemrun("--status", feed.pid())
-                .run()
-                .out()
-                .matches("(?s).*PE 0: [^\n]* for [1-9][0-9]*\\.[0-9] s .*"));
+        feed.until(
+                "a long wait",
+                () -> Command.shmemrun("--status", feed.pid())
+                        .run()
+                        .out()
+                        .matches("(?s).*PE 0: [^\n]* for [1-9][0-9]*\\.[0-9] s .*"));
         debugger.type("clear " + Consumer.class.getName() + ".answer\ncont\n");
 
         long squares = NUMBERS * (NUMBERS + 1) * (2 * NUMBERS + 1) / 6;
@@ -53,8 +55,8 @@ class ServicesTest {
         debugged.until("its port", () -> listening.matcher(debugged.out()).find());
         Matcher port = listening.matcher(debugged.out());
         assertThat(port.find()).isTrue();
-        Running debugger = jvms.start(
-                Command.of(Command.JAVA.resolveSibling("jdb"), "-attach", "127.0.0.1:" + port.group(1))
+        Running debugger =
+                jvms.start(Command.of(Command.JAVA.resolveSibling("jdb"), "-attach", "127.0.0.1:" + port.group(1))
                         .interactive());
         debugger.until("its prompt", () -> debugger.out().contains("main[1]"));
         return debugger;
