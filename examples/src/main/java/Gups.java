@@ -43,6 +43,9 @@ final class Gups {
     /** PE p holds the words from {@code firstWord[p]} up to {@code firstWord[p + 1]}. */
     private final long[] firstWord;
 
+    @SuppressWarnings("UnusedVariable") // Keeps the JIT from dropping the loads that fetch cache lines.
+    private long fetched;
+
     private Gups(Shmem shmem, int scale) {
         this.shmem = shmem;
         this.scale = scale;
@@ -176,9 +179,15 @@ final class Gups {
         return random;
     }
 
+    /** Java has no prefetch, but a loop that only loads does as well: its misses overlap more than those of updates. */
     private void apply(long[] bucket) {
         long first = firstWord[me];
         int count = (int) bucket[0];
+        long sum = 0;
+        for (int i = 1; i <= count; i++) {
+            sum += table.get((bucket[i] & (words - 1)) - first);
+        }
+        fetched = sum;
         for (int i = 1; i <= count; i++) {
             long index = (bucket[i] & (words - 1)) - first;
             table.set(index, table.get(index) ^ bucket[i]);

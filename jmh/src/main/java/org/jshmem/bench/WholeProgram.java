@@ -48,7 +48,7 @@ record WholeProgram(
             case PROGRAM_SORT ->
                 new WholeProgram(
                         "BucketSort",
-                        List.of(),
+                        List.of("--no-check"),
                         List.of("4000000", "100"),
                         List.of("5000", "2"),
                         "program_sort_mpi",

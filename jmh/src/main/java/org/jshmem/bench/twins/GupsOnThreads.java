@@ -16,6 +16,9 @@ public final class GupsOnThreads {
     /** By the round's parity, the sender and the owner: a number of updates, and then the updates. */
     private final long[][][][] buckets;
 
+    @SuppressWarnings("UnusedVariable") // Keeps the JIT from dropping the loads that fetch cache lines.
+    private long fetched;
+
     private GupsOnThreads(Workers workers, int scale) {
         this.workers = workers;
         this.threads = workers.count;
@@ -63,6 +66,13 @@ public final class GupsOnThreads {
 
     private void apply(long[] bucket, long[] table, long first) {
         int count = (int) bucket[0];
+        long sum = 0;
+        for (int i = 1; i <= count; i++) { // In place of a prefetch.
+            sum += table[(int) ((bucket[i] & (words - 1)) - first)];
+        }
+        if (sum == Long.MAX_VALUE) { // A store each time would share a cache line among the threads.
+            fetched = sum;
+        }
         for (int i = 1; i <= count; i++) {
             table[(int) ((bucket[i] & (words - 1)) - first)] ^= bucket[i];
         }

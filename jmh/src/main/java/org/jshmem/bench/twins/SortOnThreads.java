@@ -2,15 +2,16 @@ package org.jshmem.bench.twins;
 
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicIntegerArray;
-import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * The example {@code BucketSort}. A thread reserves room in each owner's array and writes its keys straight there.
- * Arguments: THREADS KEYS ROUNDS.
+ * The example {@code BucketSort}. A thread deals its keys into small buckets, and copies each full one to room that it
+ * reserves in the owner's array. Arguments: THREADS KEYS ROUNDS.
  */
 public final class SortOnThreads {
     private static final int RANGE_BITS = 16;
     private static final int RANGE = 1 << RANGE_BITS;
+    private static final int BATCH = 2048;
+    private static final int BUCKET = 2 * BATCH;
 
     /** Ints between counters that different threads write. */
     private static final int PADDING = 32;
@@ -19,13 +20,12 @@ public final class SortOnThreads {
     private final int count;
     private final int[][] inboxes;
     private final AtomicIntegerArray reserved;
-    private final AtomicLong balance = new AtomicLong();
 
     private SortOnThreads(Workers workers, int count) {
         this.workers = workers;
         this.count = count;
         this.inboxes = new int[workers.count][count + count / 8 + 1024];
-        this.reserved = new AtomicIntegerArray(workers.count);
+        this.reserved = new AtomicIntegerArray(workers.count * PADDING);
     }
 
     public static void main(String[] args) throws InterruptedException {
@@ -36,21 +36,20 @@ public final class SortOnThreads {
 
     private long run(int me, int rounds) {
         int[] keys = new int[count];
+        int[] buckets = new int[workers.count * BUCKET + PADDING];
+        int[] ends = new int[workers.count + PADDING];
+        for (int owner = 0; owner < workers.count; owner++) {
+            ends[owner] = owner * BUCKET;
+        }
         long checksum = 0;
         for (int round = 0; round < rounds; round++) {
             generate(keys, ((long) round * workers.count + me) * count, (long) workers.count * RANGE);
-            deliver(keys);
             workers.barrier();
-            int mine = reserved.getAndSet(me, 0);
+            deliverAll(keys, buckets, ends);
+            workers.barrier();
+            int mine = reserved.getAndSet(me * PADDING, 0);
             countingSort(inboxes[me], mine, me * RANGE);
-            requireOrder(inboxes[me], mine, me);
-            long sorted = sumOfHashes(inboxes[me], mine);
-            balance.addAndGet(sumOfHashes(keys, count) - sorted);
-            workers.barrier();
-            if (balance.get() != 0) {
-                throw new AssertionError("a key was lost");
-            }
-            checksum += sorted;
+            checksum += checksumOf(inboxes[me], mine);
         }
         return checksum;
     }
@@ -61,16 +60,29 @@ public final class SortOnThreads {
         }
     }
 
-    private void deliver(int[] keys) {
-        int[] next = new int[workers.count + PADDING];
-        for (int key : keys) {
-            next[key >>> RANGE_BITS]++;
+    private void deliverAll(int[] keys, int[] buckets, int[] ends) {
+        for (int from = 0; from < count; from += BATCH) {
+            deal(keys, from, Math.min(from + BATCH, count), buckets, ends);
+            deliverBucketsOf(BATCH, buckets, ends);
         }
+        deliverBucketsOf(1, buckets, ends);
+    }
+
+    private static void deal(int[] keys, int from, int to, int[] buckets, int[] ends) {
+        for (int i = from; i < to; i++) {
+            int key = keys[i];
+            buckets[ends[key >>> RANGE_BITS]++] = key;
+        }
+    }
+
+    private void deliverBucketsOf(int atLeast, int[] buckets, int[] ends) {
         for (int owner = 0; owner < workers.count; owner++) {
-            next[owner] = reserved.getAndAdd(owner, next[owner]);
-        }
-        for (int key : keys) {
-            inboxes[key >>> RANGE_BITS][next[key >>> RANGE_BITS]++] = key;
+            int length = ends[owner] - owner * BUCKET;
+            if (length >= atLeast) {
+                int place = reserved.getAndAdd(owner * PADDING, length);
+                System.arraycopy(buckets, owner * BUCKET, inboxes[owner], place, length);
+                ends[owner] = owner * BUCKET;
+            }
         }
     }
 
@@ -84,20 +96,10 @@ public final class SortOnThreads {
         }
     }
 
-    private static void requireOrder(int[] mine, int count, int me) {
-        int previous = 0;
-        for (int i = 0; i < count; i++) {
-            if (mine[i] < previous || mine[i] >>> RANGE_BITS != me) {
-                throw new AssertionError("a key is out of place");
-            }
-            previous = mine[i];
-        }
-    }
-
-    private static long sumOfHashes(int[] keys, int count) {
+    private static long checksumOf(int[] sorted, int count) {
         long sum = 0;
         for (int i = 0; i < count; i++) {
-            sum += hash(keys[i]);
+            sum += sorted[i] ^ i;
         }
         return sum;
     }

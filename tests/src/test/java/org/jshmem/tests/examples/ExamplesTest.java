@@ -120,7 +120,7 @@ class ExamplesTest {
     @CsvSource(delimiter = '|', textBlock = """
         Gups       | 10   | indices, values, count)   | indices, values, count - 1) | were not restored
         Jacobi     | 9    | to, at(rows), width,      | to, at(rows), width - 2,    | differs from the sequential
-        BucketSort | 1000 | grouped[next[key >>> RANGE_BITS]++] = key | grouped[next[key >>> RANGE_BITS]++] = key & ~1 | not those
+        BucketSort | 1000 | RANGE_BITS]++] = key      | RANGE_BITS]++] = key & ~1   | not those
         Bfs        | 10   | parents.set(v, neighbour) | parents.set(v, parents.get(v)) | leaves the tree
         Wavefront  | 99   | rightEdge[row - top] =    | rightEdge[0] =              | differs from the sequential
         """)
