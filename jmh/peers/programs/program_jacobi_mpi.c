@@ -16,9 +16,10 @@ int main(int argc, char **argv) {
     long steps = atol(argv[2]), rows_above = size * me / npes, rows = size * (me + 1) / npes - rows_above;
     int above = me > 0 ? me - 1 : MPI_PROC_NULL, below = me < npes - 1 ? me + 1 : MPI_PROC_NULL;
 
-    /* One block: two that both start on a page would collide in the cache. */
-    double *bands[2] = {allocate(2 * (rows + 2) * width * sizeof(double))};
-    bands[1] = bands[0] + (rows + 2) * width;
+    /* Half a page out of step, as in the example. */
+    long spacing = ((rows + 2) * width + 511) / 512 * 512 + 256;
+    double *bands[2] = {allocate(2 * spacing * sizeof(double))};
+    bands[1] = bands[0] + spacing;
     for (long row = 0; row < rows + 2; row++)
         for (long column = 0; column < width; column++)
             bands[0][row * width + column] = bands[1][row * width + column] =

@@ -40,6 +40,9 @@ final class Jacobi {
 
     private static final int STEPS_PER_CHECKPOINT = 1000;
 
+    /** The points in 4 KiB. */
+    private static final long PAGE = 512;
+
     /** The last step whose halo has come from each side. They are far apart, because two PEs write them. */
     private static final int FROM_ABOVE = 0;
 
@@ -64,8 +67,12 @@ final class Jacobi {
         width = size + 2;
         rows = rowsOf(me);
         arrived = shmem.allocLongs(FROM_BELOW + 1);
+        int length = at(Math.ceilDiv(size, shmem.nPes()) + 2);
+        // The bands are half a page out of step: a load waits for a store to the same place in another page.
+        long spacing = Math.ceilDiv(length, PAGE) * PAGE + PAGE / 2;
+        DoubleArray both = shmem.allocDoubles(spacing + length);
         for (int i = 0; i < bands.length; i++) {
-            bands[i] = shmem.allocDoubles(at(Math.ceilDiv(size, shmem.nPes()) + 2));
+            bands[i] = both.slice(i * spacing, length);
             for (int row = 0; row < rows + 2; row++) {
                 bands[i].set(at(row), initialRow(rowsAbove(me) + row));
             }

@@ -57,7 +57,7 @@ record WholeProgram(
                 new WholeProgram(
                         "Gups",
                         List.of("--no-check"),
-                        List.of("27"),
+                        List.of("26"),
                         List.of("14"),
                         "program_gups_mpi",
                         GupsOnThreads.class);
@@ -69,7 +69,7 @@ record WholeProgram(
         return new WholeProgram(
                 "Jacobi",
                 List.of(options),
-                List.of("1024", "18000"),
+                List.of("1024", "5000"),
                 List.of("254", "5"),
                 "program_jacobi_mpi",
                 JacobiOnThreads.class);

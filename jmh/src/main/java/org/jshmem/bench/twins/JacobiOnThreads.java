@@ -13,13 +13,18 @@ public final class JacobiOnThreads {
     private final Workers workers;
     private final int size;
     private final int width;
-    private final double[][] grids;
+
+    /** Two grids, half a page out of step as in the example. */
+    private final double[] grids;
+
+    private final int spacing;
 
     private JacobiOnThreads(Workers workers, int size) {
         this.workers = workers;
         this.size = size;
         this.width = size + 2;
-        this.grids = new double[2][width * width];
+        this.spacing = Math.ceilDiv(width * width, 512) * 512 + 256;
+        this.grids = new double[2 * spacing];
     }
 
     public static void main(String[] args) throws InterruptedException {
@@ -33,35 +38,36 @@ public final class JacobiOnThreads {
         int end = 1 + size * (me + 1) / workers.count;
         for (int row = me == 0 ? 0 : top; row < (me == workers.count - 1 ? width : end); row++) {
             for (int column = 0; column < width; column++) {
-                grids[0][row * width + column] = grids[1][row * width + column] = (31 * row + 17 * column) % 101;
+                grids[row * width + column] = grids[spacing + row * width + column] = (31 * row + 17 * column) % 101;
             }
         }
         for (int step = 1; step <= steps; step++) {
             workers.barrier();
             for (int row = top; row < end; row++) {
-                relax(grids[(step - 1) % 2], grids[step % 2], row * width + 1);
+                relax((step - 1) % 2 * spacing + row * width + 1, step % 2 * spacing + row * width + 1);
             }
         }
         long checksum = 0;
         for (int i = top * width; i < end * width; i++) {
-            checksum += Double.doubleToRawLongBits(grids[steps % 2][i]);
+            checksum += Double.doubleToRawLongBits(grids[steps % 2 * spacing + i]);
         }
         return checksum;
     }
 
-    private void relax(double[] from, double[] to, int first) {
-        int i = first;
-        for (int end = first + SPECIES.loopBound(size); i < end; i += SPECIES.length()) {
-            DoubleVector vertical = load(from, i - width).add(load(from, i + width));
-            DoubleVector horizontal = load(from, i - 1).add(load(from, i + 1));
-            vertical.add(horizontal).mul(0.25).intoArray(to, i);
+    private void relax(int from, int to) {
+        int i = 0;
+        for (; i < SPECIES.loopBound(size); i += SPECIES.length()) {
+            DoubleVector vertical = load(from + i - width).add(load(from + i + width));
+            DoubleVector horizontal = load(from + i - 1).add(load(from + i + 1));
+            vertical.add(horizontal).mul(0.25).intoArray(grids, to + i);
         }
-        for (; i < first + size; i++) {
-            to[i] = 0.25 * ((from[i - width] + from[i + width]) + (from[i - 1] + from[i + 1]));
+        for (; i < size; i++) {
+            double vertical = grids[from + i - width] + grids[from + i + width];
+            grids[to + i] = 0.25 * (vertical + (grids[from + i - 1] + grids[from + i + 1]));
         }
     }
 
-    private static DoubleVector load(double[] grid, int index) {
-        return DoubleVector.fromArray(SPECIES, grid, index);
+    private DoubleVector load(int index) {
+        return DoubleVector.fromArray(SPECIES, grids, index);
     }
 }
