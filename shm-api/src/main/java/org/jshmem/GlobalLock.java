@@ -65,12 +65,15 @@ public final class GlobalLock {
         }
         boolean notified = Listeners.before(Operation.LOCK, Listeners.NO_PE, 0);
         try {
+            Thread self = Thread.currentThread();
             tickets.lock();
+            holder = self; // Before any further call: if that finds no stack, this thread can still unlock.
             if (!allocation.isLive()) {
+                holder = null;
                 tickets.unlock(); // Another thread closed the library meanwhile, so this one could never unlock.
                 throw allocation.dead("lock");
             }
-            hold();
+            observeLocked();
         } catch (Deadlock proof) {
             throw new DeadlockException(proof.report());
         } finally {
@@ -88,9 +91,11 @@ public final class GlobalLock {
         checkLive("tryLock");
         boolean notified = Listeners.before(Operation.TRY_LOCK, Listeners.NO_PE, 0);
         try {
+            Thread self = Thread.currentThread();
             boolean taken = tickets.tryLock();
             if (taken) {
-                hold();
+                holder = self;
+                observeLocked();
             }
             return taken;
         } finally {
@@ -114,9 +119,16 @@ public final class GlobalLock {
         if (ThisPe.OBSERVED) {
             Observers.OBSERVER.unlocking(allocation, displacement);
         }
-        holder = null;
-        tickets.unlock();
-        Listeners.after(notified, Operation.UNLOCK, Listeners.NO_PE, 0);
+        Thread self = holder;
+        try {
+            holder = null;
+            tickets.unlock();
+        } catch (VirtualMachineError e) {
+            holder = self; // Out of stack or memory before the lock was passed on, so this thread can try again.
+            throw e;
+        } finally {
+            Listeners.after(notified, Operation.UNLOCK, Listeners.NO_PE, 0);
+        }
     }
 
     /** Frees the lock, which nobody may hold; a collective of the world. C: {@code shmem_free}. */
@@ -124,8 +136,7 @@ public final class GlobalLock {
         allocations.free(TicketLock.BYTES, displacement, this::checkFreeable, this::release);
     }
 
-    private void hold() {
-        holder = Thread.currentThread();
+    private void observeLocked() {
         if (ThisPe.OBSERVED) {
             Observers.OBSERVER.locked(allocation, displacement);
         }
@@ -136,6 +147,7 @@ public final class GlobalLock {
         if (holder != null) {
             throw new IllegalStateException("free: PE " + ThisPe.NUMBER + " holds the lock; unlock it first");
         }
+        allocation.epoch.repair(); // Later it would write to memory that has been freed.
         if (tickets.hasWaiters()) {
             throw new IllegalStateException(
                     "free: a thread of PE " + ThisPe.NUMBER + " waits for the lock; let it finish first");

@@ -1,12 +1,13 @@
 package org.jshmem.internal.team;
 
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jshmem.CollectiveMismatchException;
 import org.jshmem.DeadlockException;
 import org.jshmem.Operation;
 import org.jshmem.atomics.sync.Deadlock;
 import org.jshmem.atomics.sync.Epoch;
 import org.jshmem.atomics.sync.Rendezvous;
+import org.jshmem.atomics.sync.Repairable;
 import org.jshmem.atomics.sync.TeamSlot;
 import org.jshmem.heap.Memory;
 import org.jshmem.heap.job.SharedText;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * round.sync();             // only if their arrays were touched
  * </pre>
  */
-public final class CollectiveRound {
+public final class CollectiveRound extends Repairable {
     /** Up to this size data travels with the arrival, which saves the second rendezvous. */
     public static final int SMALL_BYTES = TeamSlot.RESULT_BYTES;
 
@@ -40,8 +41,8 @@ public final class CollectiveRound {
     private final int[] pes;
     private final boolean isWorld;
 
-    /** 1 while a thread is in a call. Taking it acquires this object's state from the thread that released it. */
-    private final AtomicInteger busy = new AtomicInteger();
+    /** The id of the thread in a call, or 0. Taking it acquires this object's state from the last that released it. */
+    private final AtomicLong busy = new AtomicLong();
 
     /** An exception that all members throw at the same step, and that so leaves them in step. */
     private @Nullable Throwable sharedFailure;
@@ -151,14 +152,20 @@ public final class CollectiveRound {
         return Fingerprint.describe(fingerprint, kind.label(isWorld), rendezvous::ownArgument);
     }
 
+    /** Tells the other members that this one has given up. */
+    @Override
+    protected void repair() {
+        rendezvous.abandon(Fingerprint.of(CollectiveKind.ABANDONED));
+    }
+
     boolean isIdle() {
-        return busy.get() == 0;
+        return busy.get() == 0 || wasCutShort();
     }
 
     void enter(CollectiveKind kind, int pe, long bytes) {
         // First, so that a listener can run collectives on this team.
         boolean notified = Listeners.before(kind.operation, pe, bytes);
-        boolean entered = busy.compareAndSet(0, 1);
+        boolean entered = busy.compareAndSet(0, Thread.currentThread().threadId()) || settleCutShort();
         // The epoch is checked after that volatile access: the next init waits only for the threads that it sees here.
         if (!entered || brokenBy != null || !epoch.isOpen()) {
             if (entered) {
@@ -184,8 +191,8 @@ public final class CollectiveRound {
             if (failure != null) {
                 settle(failure);
             }
-        } finally {
             busy.lazySet(0); // A release, which pairs with enter.
+        } finally {
             Listeners.after(notified, operation, pe, bytes);
         }
     }
@@ -196,12 +203,33 @@ public final class CollectiveRound {
         return thrown == sharedFailure;
     }
 
+    /** Ends this thread's last call, if that had no stack left even for {@link #leave}. Returns whether it had none. */
+    private boolean settleCutShort() {
+        if (!wasCutShort()) {
+            return false;
+        }
+        settle(failure != null ? failure : new StackOverflowError());
+        return true;
+    }
+
+    /** A call that is still on the stack has not ended: a mailbox's handler runs inside a collective. */
+    private boolean wasCutShort() {
+        return busy.get() == Thread.currentThread().threadId()
+                && StackWalker.getInstance()
+                        .walk(frames -> frames.noneMatch(frame -> frame.getMethodName().equals("perform")
+                                && frame.getClassName().equals(Collective.class.getName())));
+    }
+
     private void settle(Throwable thrown) {
-        failure = null;
         if (!leavesInStep(thrown)) {
             brokenBy = thrown;
-            rendezvous.abandon(Fingerprint.of(CollectiveKind.ABANDONED));
+            try {
+                repair();
+            } catch (VirtualMachineError e) {
+                epoch.postpone(this);
+            }
         }
+        failure = null;
     }
 
     private boolean meet(int fingerprint, int arguments, @Nullable Runnable combiner) {

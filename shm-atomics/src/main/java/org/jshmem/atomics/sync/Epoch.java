@@ -3,6 +3,7 @@ package org.jshmem.atomics.sync;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jshmem.heap.ThisPe;
+import org.jspecify.annotations.Nullable;
 
 /**
  * This PE's time from one outermost {@code init} to the last {@code close}. Every wait belongs to one, and ends with an
@@ -17,6 +18,10 @@ public final class Epoch {
      * read it after an acquiring access, and {@link #close} fences.
      */
     private boolean open = true;
+
+    /** The first of the postponed repairs. This object's lock guards the list. */
+    @Nullable
+    Repairable postponed;
 
     private Epoch(long number) {
         this.number = number;
@@ -54,10 +59,41 @@ public final class Epoch {
 
     /** Tells this PE's waiting threads, and then the other PEs. It never blocks. */
     public void close() {
-        open = false;
+        synchronized (this) {
+            repair(); // The last chance: afterwards the memory may be the next epoch's.
+            open = false;
+        }
         VarHandle.fullFence(); // Pairs with pin: either the waiter sees the close, or the next init sees the waiter.
         ThisPe.JOB.pe(ThisPe.NUMBER).advanceEpoch();
         LongWaits.wakeAll();
+    }
+
+    /**
+     * Notes a repair that the calling thread could not make. Whoever is held up by the damage soon holds this PE up
+     * too, whose long wait or close then makes the repair.
+     */
+    public synchronized void postpone(Repairable damaged) {
+        if (!damaged.postponed) {
+            damaged.postponed = true;
+            damaged.nextPostponed = postponed;
+            postponed = damaged;
+        }
+    }
+
+    /**
+     * Makes the postponed repairs, as far as the stack and the memory allow. After the close that takes a thread that
+     * still holds the next epoch back.
+     */
+    public synchronized void repair() {
+        try {
+            for (Repairable damaged; (open || !isIdle()) && (damaged = postponed) != null; ) {
+                damaged.repair();
+                damaged.postponed = false;
+                postponed = damaged.nextPostponed;
+            }
+        } catch (VirtualMachineError e) {
+            // It stays on the list.
+        }
     }
 
     /** Holds the next epoch back until {@link #unpin}. For a wait that writes to the heap as it ends. */

@@ -21,7 +21,7 @@ public class FlatRendezvous extends Rendezvous {
     private boolean agreed;
 
     public FlatRendezvous(int[] pes, long[] slots, int me) {
-        super(pes, slots, me);
+        super(pes, slots, me, TeamSlot.FUTEX_OFFSET);
         otherSlots = new long[slots.length - 1];
         for (int i = 0; i < otherSlots.length; i++) {
             otherSlots[i] = slots[(me + 1 + i) % slots.length];

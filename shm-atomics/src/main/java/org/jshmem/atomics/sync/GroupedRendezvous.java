@@ -44,7 +44,7 @@ class GroupedRendezvous extends Rendezvous {
     private boolean agreed;
 
     GroupedRendezvous(int[] pes, long[] slots, int me, GroupTree tree) {
-        super(pes, slots, me);
+        super(pes, slots, me, TeamSlot.RELEASE_FUTEX_OFFSET); // In the line that a sleeper reads anyway.
         List<Group> path = new ArrayList<>();
         for (GroupTree.Node node = tree.member(me); node.parent != null; node = node.parent) {
             List<GroupTree.Node> children = node.parent.children;

@@ -23,6 +23,10 @@ final class LongWaits {
 
     private static final WaitStatus STATUS = WaitStatus.of(JOB.pe(ThisPe.NUMBER));
     private static final Map<Thread, LongWait> WAITS = new LinkedHashMap<>();
+
+    /** Those that the {@link Poller} tests. */
+    static final Set<LongWait> POLLED = new LinkedHashSet<>();
+
     private static final DeadlockProof PROOF = new DeadlockProof();
     private static long lastSurvey = System.nanoTime() - SURVEY_NANOS;
 
@@ -65,6 +69,30 @@ final class LongWaits {
         return WAITS.size() > 1;
     }
 
+    /**
+     * Leaves the polling to the {@link Poller}, and parks until the wait needs attention, or for at most that time.
+     *
+     * @return false if there is no poller to be had, so that the caller has to poll for itself
+     */
+    static boolean park(LongWait wait, long nanos) {
+        try {
+            synchronized (LongWaits.class) {
+                try {
+                    POLLED.add(wait);
+                    Poller.ensureRunning();
+                } catch (VirtualMachineError | LinkageError e) {
+                    return false;
+                }
+            }
+            LockSupport.parkNanos(nanos);
+            return true;
+        } finally {
+            synchronized (LongWaits.class) {
+                POLLED.remove(wait);
+            }
+        }
+    }
+
     /** Wakes the threads that are parked with no time limit, so that they see a close or a verdict. */
     static synchronized void wakeAll() {
         for (Thread thread : WAITS.keySet()) {
@@ -98,11 +126,13 @@ final class LongWaits {
     }
 
     private static void findOutcome(LongWait wait) {
+        wait.epoch.repair();
         int dead = deadPeerOf(wait);
         int gone = dead != WaitStatus.NOBODY ? dead : wait.condition.neededButGone(wait.epoch);
         // After seeing who has left: that PE may have done its part just before.
         wait.over = wait.condition.isOver();
-        if (wait.over) {
+        // After that too: a PE may have left only because this one has closed, and the close is what ends the wait.
+        if (wait.over || !wait.epoch.isOpen()) {
             return;
         }
         if (wait.listed || gone != WaitStatus.NOBODY) {

@@ -1,7 +1,5 @@
 package org.jshmem.atomics.sync;
 
-import java.util.LinkedHashSet;
-import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import org.jshmem.heap.ThisPe;
 
@@ -14,9 +12,7 @@ final class Poller extends Thread {
     /** Sleeping ten times as long as a pass takes keeps very many waiters from using a whole CPU. */
     private static final long SLEEP_PER_PASS = 10;
 
-    /** Guarded, like all else here, by the lock of {@link LongWaits}. That hands each condition over and back. */
-    private static final Set<LongWait> WAITS = new LinkedHashSet<>();
-
+    /** Guarded, like the waits, by the lock of {@link LongWaits}. That hands each condition over and back. */
     private static boolean running;
 
     private Poller() {
@@ -24,42 +20,27 @@ final class Poller extends Thread {
         setDaemon(true);
     }
 
-    /**
-     * Parks the calling thread until its wait needs its attention, or for at most that time.
-     *
-     * @return false if no thread could be started, so that the caller has to poll for itself
-     */
-    static boolean park(LongWait wait, long nanos) {
-        try {
-            if (!add(wait)) {
-                return false;
-            }
-            LockSupport.parkNanos(nanos);
-            return true;
-        } finally {
-            synchronized (LongWaits.class) {
-                WAITS.remove(wait);
-            }
-        }
-    }
-
-    private static boolean add(LongWait wait) {
-        synchronized (LongWaits.class) {
-            try {
-                WAITS.add(wait);
-                if (!running) {
-                    new Poller().start();
-                    running = true;
-                }
-                return true;
-            } catch (OutOfMemoryError e) {
-                return false;
-            }
+    static void ensureRunning() {
+        if (!running) {
+            new Poller().start();
+            running = true;
         }
     }
 
     @Override
     public void run() {
+        while (true) {
+            try {
+                poll();
+                return;
+            } catch (InterruptedException | OutOfMemoryError e) {
+                // Others depend on this thread, so it goes on. Even an iterator takes memory.
+                LockSupport.parkNanos(1000L << Wait.LAST_POLL_STEP);
+            }
+        }
+    }
+
+    private static void poll() throws InterruptedException {
         long futex = FutexWord.of(ThisPe.NUMBER);
         long lastInspection = System.nanoTime();
         while (true) {
@@ -72,27 +53,19 @@ final class Poller extends Thread {
             }
             long micros = (System.nanoTime() - start) / 1000 * SLEEP_PER_PASS;
             int step = Long.SIZE - Long.numberOfLeadingZeros(micros);
-            try {
-                FutexWord.sleep(futex, armed, Math.clamp(step, Wait.LAST_POLL_STEP, FutexWord.LONGEST_STEP));
-            } catch (InterruptedException e) {
-                // Others depend on this thread, so it goes on.
-            }
+            FutexWord.sleep(futex, armed, Math.clamp(step, Wait.LAST_POLL_STEP, FutexWord.LONGEST_STEP));
         }
     }
 
     /** Wakes each thread whose wait has ended. Returns false if there are no waits left. */
     private static boolean pass(boolean inspect) {
         synchronized (LongWaits.class) {
-            try {
-                for (LongWait wait : WAITS) {
-                    if (hasEnded(wait, inspect)) {
-                        LockSupport.unpark(wait.thread);
-                    }
+            for (LongWait wait : LongWaits.POLLED) {
+                if (hasEnded(wait, inspect)) {
+                    LockSupport.unpark(wait.thread);
                 }
-            } catch (OutOfMemoryError e) {
-                // Even an iterator takes memory. The next pass tries again.
             }
-            running = !WAITS.isEmpty();
+            running = !LongWaits.POLLED.isEmpty();
             return running;
         }
     }
@@ -100,7 +73,7 @@ final class Poller extends Thread {
     private static boolean hasEnded(LongWait wait, boolean inspect) {
         try {
             wait.over = wait.over || wait.condition.isOver();
-            return wait.over || (inspect && LongWaits.inspect(wait));
+            return wait.over || !wait.epoch.isOpen() || (inspect && LongWaits.inspect(wait));
         } catch (RuntimeException | Error e) {
             return true; // Its own thread will meet the same, such as a freed array, and throw it.
         }

@@ -38,11 +38,11 @@ public abstract class Rendezvous extends Wait {
     private int argumentCount;
     private int arrivedRound;
 
-    Rendezvous(int[] pes, long[] slots, int me) {
+    Rendezvous(int[] pes, long[] slots, int me, long futexOffset) {
         this.pes = pes;
         this.slots = slots;
         ownSlot = slots[me];
-        futex = slots[0] + TeamSlot.FUTEX_OFFSET;
+        futex = slots[0] + futexOffset;
     }
 
     /**

@@ -7,7 +7,7 @@ import org.jshmem.atomics.Words;
  *
  * <pre>
  *     0 +----------------+
- *       | futex word     |  in the first member's slot: where the whole team sleeps
+ *       | futex word     |  in the first member's slot: where a flat team sleeps
  *     8 | generation     |  teams that have left this slot
  *    16 | abandoned      |  1 once the member has given up a collective of this team
  *   128 +----------------+
@@ -17,7 +17,7 @@ import org.jshmem.atomics.Words;
  *  8576 +----------------+
  *       | group counter  |  these three serve a GroupedRendezvous
  *  8704 | group values   |  a cache line for even rounds, and one for odd
- *  8832 | release        |  in the first member's slot: the last round completed, and then its result
+ *  8832 | release        |  in the first member's slot: the last round completed, the futex word, and the result
  *  9600 +----------------+
  * </pre>
  */
@@ -34,7 +34,8 @@ public final class TeamSlot {
     static final long GROUP_COUNTER_OFFSET = 8576;
     static final long GROUP_VALUES_OFFSET = 8704;
     static final long RELEASE_OFFSET = 8832;
-    static final long RESULT_OFFSET = RELEASE_OFFSET + Long.BYTES;
+    static final long RELEASE_FUTEX_OFFSET = RELEASE_OFFSET + Long.BYTES;
+    static final long RESULT_OFFSET = RELEASE_FUTEX_OFFSET + Long.BYTES;
 
     private static final long GENERATION_OFFSET = 8;
     private static final long FIRST_ARRIVAL_OFFSET = 128;

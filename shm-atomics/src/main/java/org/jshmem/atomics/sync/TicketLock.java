@@ -20,7 +20,7 @@ import org.jshmem.heap.ThisPe;
  *
  * Reports find the holder from {@code held}, which costs a holder no write to a line that others poll.
  */
-public final class TicketLock {
+public final class TicketLock extends Repairable {
     public static final long BYTES = 256;
 
     private static final long NEXT_OFFSET = 0;
@@ -45,6 +45,14 @@ public final class TicketLock {
     private final long held;
     private final TurnQueue queue;
 
+    /** The ticket after the holder's. Only the holder uses it. */
+    private long following;
+
+    /** The tickets that wait for {@link #repair}, and the lowest of them. The epoch's lock guards both. */
+    private int lostTickets;
+
+    private long lowestLost;
+
     public TicketLock(Epoch epoch, long displacement, int homePe) {
         this.epoch = epoch;
         this.displacement = displacement;
@@ -52,16 +60,28 @@ public final class TicketLock {
         serving = ThisPe.offsetOf(homePe, displacement) + SERVING_OFFSET;
         abandoned = ThisPe.offsetOf(homePe, displacement) + ABANDONED_OFFSET;
         held = ThisPe.offsetOf(ThisPe.NUMBER, displacement) + HELD_OFFSET;
-        queue = new TurnQueue(ThisPe.offsetOf(ThisPe.NUMBER, displacement) + QUEUED_OFFSET);
+        queue = new TurnQueue(epoch, ThisPe.offsetOf(ThisPe.NUMBER, displacement) + QUEUED_OFFSET);
     }
 
-    /** If it throws, the caller has left the queue, or the lock is marked as unusable. */
+    /** If it throws, the caller has left the queue, or the lock is marked as unusable; or a repair will see to that. */
     public void lock() {
         long ticket = Words.getAndAdd(next, 1);
-        if (serving() == ticket) {
-            hold(ticket);
-        } else {
-            awaitTurn(ticket);
+        try {
+            if (serving() == ticket) {
+                hold(ticket);
+            } else {
+                awaitTurn(ticket);
+            }
+        } catch (VirtualMachineError e) {
+            // Epoch.postpone, written out: even the first call may find the stack at its end.
+            synchronized (epoch) {
+                lowestLost = lostTickets++ == 0 || ticket < lowestLost ? ticket : lowestLost;
+                nextPostponed = postponed ? nextPostponed : epoch.postponed;
+                epoch.postponed = postponed ? epoch.postponed : this;
+                postponed = true;
+            }
+            epoch.repair();
+            throw e;
         }
     }
 
@@ -70,8 +90,17 @@ public final class TicketLock {
         long ticket = serving();
         // Serving never passes next, so if next is still that ticket, nobody holds the lock or waits for it.
         if (Words.compareAndExchange(next, ticket, ticket + 1) == ticket) {
-            hold(ticket);
+            following = ticket + 1;
+            try {
+                hold(ticket);
+            } catch (VirtualMachineError e) {
+                // The lock is taken all the same. Only reports will not know by whom.
+            }
             return true;
+        }
+        // A caller that polls never waits long. Racy, but the volatile access above keeps the read in its loop.
+        if (lostTickets != 0) {
+            epoch.repair();
         }
         int quitter = abandonedBy(ticket);
         if (quitter != WaitStatus.NOBODY) {
@@ -80,31 +109,49 @@ public final class TicketLock {
         return false;
     }
 
-    /** For the holder only. */
+    /** For the holder only. If it throws, the caller still holds the lock. */
     public void unlock() {
-        long following = Words.get(held);
-        serve(following);
+        long ticket = following;
+        serve(ticket);
         // The queue may need this CPU. Stepping aside before queueing again lets it drain, where otherwise each turn
         // would wait for one particular PE to be scheduled. Opaque, since this is only a hint.
-        if (ThisPe.OVERSUBSCRIBED && Words.getOpaque(next) != following) {
-            Thread.yield();
+        try {
+            if (ThisPe.OVERSUBSCRIBED && Words.getOpaque(next) != ticket) {
+                Thread.yield();
+            }
+        } catch (VirtualMachineError e) {
+            // The lock has been passed on, so this call has not failed.
         }
     }
 
-    /** Whether a thread of this PE waits for it. */
+    /** Whether a thread of this PE waits for it, or is still giving its ticket back. */
     public boolean hasWaiters() {
         return !queue.isEmpty();
     }
 
+    @Override
+    protected void repair() {
+        if (lostTickets > 1 || (lostTickets == 1 && !tryWithdraw(lowestLost))) {
+            abandon(lowestLost);
+        }
+        lostTickets = 0;
+        queue.repair();
+    }
+
     /** Opaque: other PEs read it only for reports, after a volatile word has told them that this PE has left. */
     private void hold(long ticket) {
+        following = ticket + 1;
         Words.setOpaque(held, ticket + 1);
     }
 
     /** Volatile: it releases the holder's writes to the next one, and precedes the read of the futex word. */
     private void serve(long ticket) {
         Words.setVolatile(serving, ticket);
-        FutexWord.wake(futexOf(ticket));
+        try {
+            FutexWord.wake(futexOf(ticket));
+        } catch (VirtualMachineError e) {
+            // The caller must not serve again. A sleeper's time runs out, and then it sees its turn.
+        }
     }
 
     /** Acquires what the last holder released. */
@@ -117,53 +164,53 @@ public final class TicketLock {
         return SyncArea.lockFutex(displacement / BYTES * 67 + ticket);
     }
 
+    /** A {@link VirtualMachineError} leaves the ticket to the caller. After any other failure it is settled. */
     private void awaitTurn(long ticket) {
-        epoch.pin();
-        boolean granted = false;
+        Turn turn = TURNS.get();
+        if (turn == null || turn.spent) {
+            turn = new Turn();
+            TURNS.set(turn);
+        }
+        turn.lock = this;
+        turn.ticket = ticket;
         try {
-            Turn turn = TURNS.get();
-            if (turn == null) {
-                turn = new Turn();
-                TURNS.set(turn);
-            }
-            turn.lock = this;
-            turn.ticket = ticket;
+            queue.add(turn);
+            turn.await(epoch, Wait.FOREVER);
+            hold(ticket); // Before the queue forgets the ticket, so that a report always finds its PE.
+            queue.remove(turn);
+        } catch (VirtualMachineError e) {
+            turn.spent = true;
+            throw e;
+        } catch (RuntimeException | Error e) {
             try {
-                queue.add(turn);
-                turn.await(epoch, Wait.FOREVER);
-                hold(ticket); // Before the queue forgets the ticket, so that a report always finds its PE.
+                withdraw(turn);
             } finally {
+                turn.spent = true;
+            }
+            try {
                 queue.remove(turn);
+            } catch (VirtualMachineError again) {
+                epoch.postpone(this);
             }
-            granted = true;
-        } finally {
-            try {
-                if (!granted) {
-                    withdraw(ticket);
-                }
-            } finally {
-                epoch.unpin();
-            }
+            throw e;
         }
     }
 
     /**
      * Gives a ticket back. That is possible only at either end of the queue, so it waits a moment for the others to be
      * served or to withdraw too. Failing that, the queue will stop at this ticket, and all behind it have to be told.
+     * If it throws, it has done neither.
      */
-    private void withdraw(long ticket) {
-        boolean interrupted = Thread.interrupted();
-        boolean withdrawn = false;
-        try {
-            withdrawn = tryWithdraw(ticket);
-            for (int millis = 0; !withdrawn && millis < WITHDRAWAL_MILLIS; millis++) {
-                LockSupport.parkNanos(1_000_000);
-                withdrawn = tryWithdraw(ticket);
-            }
-        } finally {
-            if (!withdrawn) {
+    private void withdraw(Turn turn) {
+        long ticket = turn.ticket;
+        queue.markLeaving(turn);
+        for (int millis = 0; !tryWithdraw(ticket); millis++) {
+            if (millis == WITHDRAWAL_MILLIS) {
                 abandon(ticket);
+                return;
             }
+            boolean interrupted = Thread.interrupted();
+            LockSupport.parkNanos(1_000_000);
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }

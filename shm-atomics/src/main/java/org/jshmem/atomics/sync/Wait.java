@@ -2,6 +2,7 @@ package org.jshmem.atomics.sync;
 
 import java.util.concurrent.locks.LockSupport;
 import org.jshmem.heap.ThisPe;
+import org.jshmem.heap.linux.Syscalls;
 
 /**
  * A condition on shared memory, and the way to wait for it: spin, yield, then sleep on a {@link FutexWord}. Objects are
@@ -156,16 +157,19 @@ public abstract class Wait {
                 }
                 interrupted |= Thread.interrupted();
                 if (queued) {
-                    LockSupport.parkNanos(longWait == null ? nextInspection - waited : FOREVER);
+                    // Tested again: a report can load classes, whose locks may have used up the unpark.
+                    if (isQueued()) {
+                        LockSupport.parkNanos(longWait == null ? nextInspection - waited : FOREVER);
+                    }
                     nextInspection = longWait == null ? nextInspection : 0; // It may have been woken for a verdict.
                     step = firstStep;
-                    if (yieldFor(System.nanoTime(), timeoutNanos)) {
+                    if (!isQueued() && watchBriefly()) {
                         return true;
                     }
                 } else if (step == LAST_POLL_STEP
                         && longWait != null
                         && LongWaits.areSeveral()
-                        && Poller.park(longWait, timeoutNanos - waited)) {
+                        && LongWaits.park(longWait, timeoutNanos - waited)) {
                     if (LongWaits.inspect(longWait)) {
                         LongWaits.throwVerdict(longWait);
                         return true;
@@ -186,6 +190,21 @@ public abstract class Wait {
                 Thread.currentThread().interrupt();
             }
         }
+    }
+
+    /**
+     * For a thread that has come to the head of its queue. A virtual thread's yield keeps the CPU, perhaps from the
+     * very PE that it waits for, so for once it holds its carrier in a short sleep, which that PE can end.
+     */
+    private boolean watchBriefly() {
+        if (ThisPe.POLLED || !Syscalls.AVAILABLE || !Thread.currentThread().isVirtual()) {
+            return yieldFor(System.nanoTime(), FOREVER);
+        }
+        if (spin()) {
+            return true;
+        }
+        long armed = FutexWord.arm(futex());
+        return isOver() || (sleepOnce(false, armed, LAST_POLL_STEP) && isOver());
     }
 
     /** Returns false if an interrupt ended the sleep. */
