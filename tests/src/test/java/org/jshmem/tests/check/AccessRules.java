@@ -165,7 +165,7 @@ abstract class AccessRules extends Twins {
                     LongUnaryOperator get = data::get;
                     on(0, () -> data.on(1).put(0, 1));
                     ifMended(shmem::barrierAll);
-                    get.applyAsLong(0);
+                    var _ = get.applyAsLong(0);
                 },
                 "PE 1: get, at " + AccessRules.class.getName() + ".lambda$aCallThroughAMethodReferenceHasItsLine");
     }
@@ -178,7 +178,7 @@ abstract class AccessRules extends Twins {
                     for (int round = 0; round < 6; round++) {
                         array.on(round % PES).put(me, 1);
                         if (round % 2 == 0) {
-                            array = array.resize(50 * (round + 1));
+                            array = array.resize(50L * (round + 1));
                         } else {
                             array.free();
                             array = shmem.allocLongs(100);

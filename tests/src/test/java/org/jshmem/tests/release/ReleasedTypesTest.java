@@ -47,6 +47,7 @@ class ReleasedTypesTest {
     @Test
     void theAnnotationKeepsItsDefault() throws NoSuchMethodException {
         assertThat(ShmemTest.class.getMethod("pes").getDefaultValue()).isEqualTo(new int[] {2});
+        assertThat(ShmemTest.class.getMethod("check").getDefaultValue()).isEqualTo(false);
     }
 
     private static Path jarOf(String module) {
