@@ -101,9 +101,7 @@ final class Dispatcher {
                 message.limit = at;
                 count++;
                 handler.run();
-                if (owner.unsent != 0) {
-                    owner.checkAllSent();
-                }
+                owner.checkAllSent();
             }
         } finally {
             next = at;

@@ -39,9 +39,8 @@ public final class Endpoint {
      */
     private long ownerId;
 
-    private int openWriters;
-
-    private Endpoint(TeamState world, Allocations allocations, Allocation allocation, MailboxLayout layout, Runnable handler) {
+    private Endpoint(
+            TeamState world, Allocations allocations, Allocation allocation, MailboxLayout layout, Runnable handler) {
         this.allocations = allocations;
         this.allocation = allocation;
         long displacement = allocation.displacement();
@@ -57,8 +56,8 @@ public final class Endpoint {
         wait = new MailboxWait(world.epoch, inbox, outboxes);
         finish = new Finish(world, this, inbox, outboxes, wait, displacement);
         reader = dispatcher.reader;
-        programsWriter = new MessageWriter(this, pool, layout.batchBytes);
-        handlersWriter = new MessageWriter(this, pool, layout.batchBytes);
+        programsWriter = new MessageWriter(this, outboxes, pool, layout.batchBytes);
+        handlersWriter = new MessageWriter(this, outboxes, pool, layout.batchBytes);
     }
 
     /**
@@ -66,7 +65,8 @@ public final class Endpoint {
      *
      * @param handler handles the message that {@link #reader} holds; null is refused on all PEs
      */
-    public static Endpoint allocate(TeamState world, Allocations allocations, long capacity, @Nullable Runnable handler) {
+    public static Endpoint allocate(
+            TeamState world, Allocations allocations, long capacity, @Nullable Runnable handler) {
         MailboxLayout layout = new MailboxLayout(capacity);
         Allocation allocation = allocations.block(
                 CollectiveKind.ALLOC_MAILBOX,
@@ -82,9 +82,8 @@ public final class Endpoint {
     /** Starts a message, and returns whether it is in {@link #handlersWriter}. */
     public boolean begin(int pe) {
         checkSender("to", pe);
-        openWriters++;
         if (owner.handling) {
-            owner.unsent++;
+            owner.noteStarted(handlersWriter);
             handlersWriter.open(pe, ownerId);
             return true;
         }
@@ -99,12 +98,16 @@ public final class Endpoint {
             Observers.OBSERVER.sending(allocation, pe);
         }
         boolean notified = Listeners.before(Operation.SEND, pe, Long.BYTES);
+        boolean fits = outbox.fits(1 + Long.BYTES);
         try {
-            outbox.add(value);
+            if (!fits) {
+                outbox.makeRoom(1 + Long.BYTES);
+            }
+            outbox.addFitting(value);
         } finally {
             Listeners.after(notified, Operation.SEND, pe, Long.BYTES);
         }
-        if (outbox.hasBacklog()) {
+        if (!fits) {
             awaitRoom(outbox);
         }
     }
@@ -120,18 +123,20 @@ public final class Endpoint {
             Observers.OBSERVER.sending(allocation, pe);
         }
         boolean notified = Listeners.before(Operation.SEND, pe, count);
+        boolean fits = outbox.fits(Buffer.LONG_PREFIX_BYTES + count);
         try {
             outbox.add(source, from, count);
         } finally {
             Listeners.after(notified, Operation.SEND, pe, count);
         }
-        if (outbox.hasBacklog()) {
+        if (!fits) {
             awaitRoom(outbox);
         }
     }
 
     public void flush() {
         checkOwner("flush");
+        moveWritersOut();
         boolean notified = Listeners.before(Operation.FLUSH, Listeners.NO_PE, 0);
         try {
             if (!outboxes.flush() && !owner.handling) {
@@ -204,21 +209,16 @@ public final class Endpoint {
             Observers.OBSERVER.sending(allocation, pe);
         }
         boolean notified = Listeners.before(Operation.SEND, pe, count);
+        boolean committed = writer.commit(outbox);
         try {
-            writer.moveTo(outbox);
+            if (!committed) {
+                moveToOutbox(writer, outbox);
+            }
         } finally {
             Listeners.after(notified, Operation.SEND, pe, count);
         }
-        if (outbox.hasBacklog()) {
+        if (!committed) {
             awaitRoom(outbox);
-        }
-    }
-
-    @SuppressWarnings("ReferenceEquality")
-    void closed(MessageWriter writer) {
-        openWriters--;
-        if (writer == handlersWriter) {
-            owner.unsent--;
         }
     }
 
@@ -226,6 +226,19 @@ public final class Endpoint {
     synchronized IllegalStateException notWriting(String call) {
         checkAvailable(call);
         return new IllegalStateException(call + ": this message has been sent or dropped; start the next with to(pe)");
+    }
+
+    private void moveToOutbox(MessageWriter writer, Outbox outbox) {
+        if (programsWriter.isOpen() && handlersWriter.isOpen()) {
+            moveWritersOut();
+        }
+        writer.moveTo(outbox);
+    }
+
+    /** Before anything that touches the batches, at whose ends they may be writing. */
+    private void moveWritersOut() {
+        programsWriter.moveOut();
+        handlersWriter.moveOut();
     }
 
     private void awaitRoom(Outbox outbox) {
@@ -258,7 +271,8 @@ public final class Endpoint {
 
     private void checkSender(String call, int pe) {
         checkOwner(call);
-        if (openWriters != 0) {
+        if (programsWriter.isOpen() || handlersWriter.isOpen()) {
+            moveWritersOut();
             checkNothingUnsent(call, owner.handling ? handlersWriter : programsWriter);
         }
         Checks.pe(call, pe, ThisPe.PES);
@@ -269,15 +283,20 @@ public final class Endpoint {
             throw new IllegalStateException(call + ": the message to PE " + writer.target()
                     + " has not been sent; end each to(pe) with send() first");
         }
-        writer.discard();
+        writer.close();
     }
 
     private void checkProgram(String call) {
         checkOwner(call);
         if (owner.handling) {
-            throw new IllegalStateException(call + ": a handler may only send and flush, because handlers are never"
-                    + " nested; make this call after the one that runs the handler has returned");
+            throw nested(call);
         }
+        moveWritersOut();
+    }
+
+    private static IllegalStateException nested(String call) {
+        return new IllegalStateException(call + ": a handler may only send and flush, because handlers are never"
+                + " nested; make this call after the one that runs the handler has returned");
     }
 
     private void checkOwner(String call) {
@@ -289,7 +308,6 @@ public final class Endpoint {
     private synchronized void claim(String call) {
         checkAvailable(call);
         owner = Owner.current();
-        owner.handlersWriters.add(handlersWriter);
         ownerId = owner.thread.threadId();
     }
 
@@ -302,7 +320,6 @@ public final class Endpoint {
     }
 
     private synchronized void disown() {
-        owner.handlersWriters.remove(handlersWriter);
         ownerId = 0;
     }
 

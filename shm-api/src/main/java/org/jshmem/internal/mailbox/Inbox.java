@@ -100,7 +100,7 @@ final class Inbox {
         do {
             int count = (int) (header & MailboxLayout.BYTES_MASK);
             if ((header & MailboxLayout.PIECE) == 0) {
-                ByteAccess.read(lane.payload(count), dispatcher.frame(), 0, count);
+                ByteAccess.read(lane.payload(count), dispatcher.frame(), 0, MailboxLayout.copiedBytes(count));
                 consume(sender, lane, count);
                 dispatcher.dispatch(sender, count, owner);
             } else {

@@ -42,13 +42,15 @@ final class Link {
 
     /** Hands the peer a whole batch. The caller has seen that there is room. */
     void publish(byte[] batch, int length, int parity) {
-        publish(batch, 0, length, length, parity);
+        ByteAccess.write(batch, 0, lane.payload(length), MailboxLayout.copiedBytes(length));
+        announce(length, length, parity);
     }
 
     /** Likewise, for part of a batch that is larger than a frame. */
     void publishPiece(Buffer batch, int from, int count, int parity) {
         Words.set(lane.slot + Long.BYTES, batch.length);
-        publish(batch.bytes, from, count, count | MailboxLayout.PIECE, parity);
+        ByteAccess.write(batch.bytes, from, lane.payload(count | MailboxLayout.PIECE), count);
+        announce(count, count | MailboxLayout.PIECE, parity);
     }
 
     /** Tells the peer how many units of its lane on this PE have been read, in all. */
@@ -57,8 +59,7 @@ final class Link {
         FutexWord.wake(futex);
     }
 
-    private void publish(byte[] bytes, int from, int count, long lengthAndKind, int parity) {
-        ByteAccess.write(bytes, from, lane.payload(lengthAndKind), count);
+    private void announce(int count, long lengthAndKind, int parity) {
         Words.setRelease(lane.slot, MailboxLayout.header(lane.position, parity) | lengthAndKind);
         lane.advance(count);
         VarHandle.fullFence();

@@ -73,6 +73,11 @@ public final class MailboxLayout {
         return (position + 1) << POSITION_SHIFT | (long) parity << PARITY_SHIFT;
     }
 
+    /** A small frame's whole slot is copied, since a copy of one fixed length is the fastest. */
+    static int copiedBytes(int batchBytes) {
+        return Math.max(batchBytes, INLINE_BYTES);
+    }
+
     static int unitsOf(int bytes) {
         return (bytes + UNIT_BYTES - 1) / UNIT_BYTES;
     }

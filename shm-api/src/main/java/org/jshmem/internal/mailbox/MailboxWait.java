@@ -52,7 +52,8 @@ final class MailboxWait extends LocalWait {
     @Override
     protected String describe() {
         BitSet full = fullTargets();
-        return call + ", waiting for " + (full.isEmpty() ? "a message" : "room in the mailbox of " + WaitReport.name(full));
+        return call + ", waiting for "
+                + (full.isEmpty() ? "a message" : "room in the mailbox of " + WaitReport.name(full));
     }
 
     @Override

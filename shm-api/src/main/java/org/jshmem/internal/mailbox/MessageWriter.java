@@ -6,8 +6,8 @@ import org.jshmem.internal.memory.Checks;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A message that is being written. It has a buffer of its own, so that batches can be flushed, and handlers can send,
- * while it is open.
+ * A message that is being written. It starts in place, at the end of its target's batch. It moves to a buffer of its
+ * own if it outgrows that, or before anything else touches the batches: a flush, or a handler's send.
  */
 public final class MessageWriter {
     static final int MOST_BYTES = 1 << 30;
@@ -15,13 +15,21 @@ public final class MessageWriter {
     /** Leaves room for the length, so that a large message need not be copied to become a batch. */
     private static final int START = Buffer.LONG_PREFIX_BYTES;
 
+    /** A message starts in place only with this much room, so that short ones never move. */
+    private static final int ROOM_TO_START = 128;
+
     private static final int NEVER = -1;
 
     private final Endpoint endpoint;
+    private final Outboxes outboxes;
     private final BufferPool pool;
     private final Buffer small;
-    private Buffer buffer;
+
+    /** The buffer for a message that is not in place: the small one, or one from the pool. */
+    private Buffer own;
+
     private byte[] bytes;
+    private int start;
     private int end;
     private int target;
 
@@ -31,11 +39,12 @@ public final class MessageWriter {
     /** Where the last refused put would have gone. A chain of calls that ended there may be given up. */
     private int refusedAt = NEVER;
 
-    MessageWriter(Endpoint endpoint, BufferPool pool, int batchBytes) {
+    MessageWriter(Endpoint endpoint, Outboxes outboxes, BufferPool pool, int batchBytes) {
         this.endpoint = endpoint;
+        this.outboxes = outboxes;
         this.pool = pool;
-        small = new Buffer(batchBytes);
-        buffer = small;
+        small = new Buffer(batchBytes + START); // Holds whatever was in place.
+        own = small;
         bytes = small.bytes;
     }
 
@@ -95,12 +104,13 @@ public final class MessageWriter {
             throw refuse("put", e);
         }
         int at = reserve("put", count * element.byteSize());
-        MemorySegment.copy(source, from, buffer.segment, element, at, count);
+        MemorySegment segment = isInPlace() ? outboxes.to(target).segment() : own.segment;
+        MemorySegment.copy(source, from, segment, element, at, count);
     }
 
     public void send() {
         checkWriter("send");
-        endpoint.send(this, target, end - START);
+        endpoint.send(this, target, end - start);
     }
 
     static IllegalArgumentException tooLarge(String call, long size) {
@@ -109,9 +119,16 @@ public final class MessageWriter {
     }
 
     void open(int pe, long threadId) {
+        Outbox outbox = outboxes.to(pe);
+        if (outbox.fits(ROOM_TO_START)) {
+            bytes = outbox.bytes;
+            start = outbox.end + 1;
+        } else {
+            bytes = own.bytes;
+            start = START;
+        }
         target = pe;
-        end = START;
-        refusedAt = NEVER;
+        end = start;
         writer = threadId;
     }
 
@@ -128,32 +145,48 @@ public final class MessageWriter {
         return target;
     }
 
-    /** Adds the message to an outbox, and closes. */
+    /** Sends a short message that is in place, and closes. Returns false, and does nothing, for any other. */
+    boolean commit(Outbox outbox) {
+        int count = end - start;
+        if (!isInPlace() || count >= Buffer.LONG_LENGTH) {
+            return false;
+        }
+        outbox.commit(count);
+        writer = 0;
+        return true;
+    }
+
+    /** Adds any message to its outbox, and closes. */
     void moveTo(Outbox outbox) {
         if (isSmall()) {
-            outbox.add(bytes, START, end - START);
+            outbox.add(bytes, start, end - start);
         } else {
-            outbox.addLarge(buffer, end - START);
-            use(small);
+            outbox.addLarge(own, end - start);
         }
         close();
     }
 
-    void discard() {
-        if (isOpen()) {
-            use(small);
-            close();
+    /** Gets an open message out of its target's batch. */
+    void moveOut() {
+        if (isOpen() && isInPlace()) {
+            System.arraycopy(bytes, start, own.bytes, START, end - start);
+            bytes = own.bytes;
+            end += START - start;
+            start = START;
         }
+    }
+
+    /** Drops any message, and lets go of any large buffer. */
+    void close() {
+        own = small;
+        bytes = small.bytes;
+        refusedAt = NEVER;
+        writer = 0;
     }
 
     /** Makes every later call fail. Any thread may call it. */
     void kill() {
         writer = 0;
-    }
-
-    private void close() {
-        writer = 0;
-        endpoint.closed(this);
     }
 
     private void putWideString(String value) {
@@ -167,15 +200,20 @@ public final class MessageWriter {
     /** Returns where that many more bytes go. It may replace {@link #bytes}. */
     private int reserve(String call, long size) {
         checkWriter(call);
-        int at = end;
-        if (size > bytes.length - at) {
-            grow(call, at + size);
+        if (size > bytes.length - end) {
+            grow(call, size);
         }
+        int at = end;
         end = at + (int) size;
         return at;
     }
 
-    private void grow(String call, long needed) {
+    private void grow(String call, long size) {
+        moveOut();
+        long needed = end + size;
+        if (needed <= bytes.length) {
+            return;
+        }
         if (needed - START > MOST_BYTES) {
             throw refuse(call, tooLarge(call, needed - START));
         }
@@ -187,19 +225,19 @@ public final class MessageWriter {
         }
         System.arraycopy(bytes, 0, larger.bytes, 0, end);
         if (!isSmall()) {
-            pool.give(buffer);
+            pool.give(own);
         }
-        use(larger);
+        own = larger;
+        bytes = larger.bytes;
+    }
+
+    private boolean isInPlace() {
+        return bytes != own.bytes;
     }
 
     @SuppressWarnings("ReferenceEquality")
     private boolean isSmall() {
-        return buffer == small;
-    }
-
-    private void use(Buffer next) {
-        buffer = next;
-        bytes = next.bytes;
+        return own == small;
     }
 
     private void checkWriter(String call) {
@@ -210,6 +248,7 @@ public final class MessageWriter {
 
     private <E extends Throwable> E refuse(String call, E exception) {
         checkWriter(call);
+        moveOut();
         refusedAt = end;
         return exception;
     }

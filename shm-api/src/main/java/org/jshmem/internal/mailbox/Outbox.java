@@ -1,5 +1,6 @@
 package org.jshmem.internal.mailbox;
 
+import java.lang.foreign.MemorySegment;
 import org.jshmem.atomics.Words;
 import org.jspecify.annotations.Nullable;
 
@@ -8,9 +9,19 @@ import org.jspecify.annotations.Nullable;
  * batches that found no room. Nothing here waits. If memory runs out, the message has not been added.
  */
 final class Outbox {
-    private static final byte[] NO_BYTES = {};
+    /*
+     * Each way to add has one branch to its slow path, which a stream takes once for each batch. A branch of its own for
+     * a rare event would be compiled as never taken, and the caller's loop compiled again when it is.
+     */
+
+    private static final Buffer NO_BATCH = new Buffer(0);
 
     final int target;
+
+    /** The batch's bytes, and how many are in use. A {@link MessageWriter} may be writing beyond those. */
+    byte[] bytes = NO_BATCH.bytes;
+
+    int end;
 
     private final Outboxes all;
     private final Link link;
@@ -19,13 +30,12 @@ final class Outbox {
     private final long laneUnits;
     private final long creditOffset;
 
-    private @Nullable Buffer batch;
-    private byte[] bytes = NO_BYTES;
-    private int end;
+    private Buffer batch = NO_BATCH;
 
-    /** The batch's size, or 0 while this is not listed as unflushed. So one comparison tests for both. */
+    /** The batch's size; 0 while there is a backlog, so that the next send takes the slow path and waits. */
     private int limit;
 
+    private boolean listed;
     private @Nullable Buffer oldest;
     private @Nullable Buffer newest;
 
@@ -46,34 +56,45 @@ final class Outbox {
         freeUntil = laneUnits;
     }
 
-    void add(long value) {
-        if (end + 1 + Long.BYTES > limit) {
-            makeRoom(1 + Long.BYTES);
-        }
-        int at = end;
-        byte[] to = bytes;
-        to[at] = Long.BYTES;
-        Buffer.LONG.set(to, at + 1, value);
-        end = at + 1 + Long.BYTES;
+    /** Whether that many bytes can be added with no further step. */
+    boolean fits(int size) {
+        return size <= limit - end;
     }
 
+    /** Adds a message that {@link #fits} with its length. */
+    void addFitting(long value) {
+        Buffer.LONG.set(bytes, end + 1, value);
+        commit(Long.BYTES);
+    }
+
+    /** Adds the message, with a short length, that has been written one byte beyond the end. */
+    void commit(int count) {
+        int at = end;
+        bytes[at] = (byte) count;
+        end = at + 1 + count;
+        if (at == 0) {
+            list();
+        }
+    }
+
+    /** Adds any message. Its bytes may lie beyond the end of this batch. */
     void add(byte[] source, int from, int count) {
         int size = count + Buffer.LONG_PREFIX_BYTES;
-        if (size > limit - end) {
+        if (!fits(size)) {
             if (size > batchBytes) {
                 addLarge(source, from, count);
                 return;
             }
             makeRoom(size);
         }
-        int at = end;
         if (count < Buffer.LONG_LENGTH) {
-            bytes[at++] = (byte) count;
+            System.arraycopy(source, from, bytes, end + 1, count);
+            commit(count);
         } else {
-            at = Buffer.putLongLength(bytes, at, count);
+            System.arraycopy(source, from, bytes, end + Buffer.LONG_PREFIX_BYTES, count);
+            end = Buffer.putLongLength(bytes, end, count) + count;
+            list();
         }
-        System.arraycopy(source, from, bytes, at, count);
-        end = at + count;
     }
 
     /** Takes over a buffer whose message starts after room for a long length. */
@@ -81,20 +102,25 @@ final class Outbox {
         makeRoom(batchBytes);
         message.length = Buffer.putLongLength(message.bytes, 0, count) + count;
         enqueue(message);
+        list();
         publishBacklog();
     }
 
-    boolean hasBacklog() {
-        return oldest != null;
+    /** Afterwards the batch has room for that many bytes, though they do not {@link #fits fit} if there is a backlog. */
+    void makeRoom(int size) {
+        if (bytes.length == 0 || (size > batchBytes - end && !(publishBacklog() && publishBatch()))) {
+            startBatch();
+        }
+    }
+
+    MemorySegment segment() {
+        return batch.segment;
     }
 
     /** Publishes what fits. Returns whether that was all, and then counts as no longer listed. */
     boolean flush() {
-        if ((oldest != null && !publishBacklog()) || !publishBatch()) {
-            return false;
-        }
-        limit = 0;
-        return true;
+        listed = (oldest != null && !publishBacklog()) || !publishBatch();
+        return !listed;
     }
 
     /** Publishes what fits of the backlog, and returns whether that was all. */
@@ -130,19 +156,17 @@ final class Outbox {
         addLarge(message, count);
     }
 
-    private void makeRoom(int size) {
-        if (batch == null || (end + size > batchBytes && !(publishBacklog() && publishBatch()))) {
-            startBatch();
-        }
-        if (limit == 0) {
+    private void list() {
+        if (!listed) {
+            listed = true;
             all.list(target);
-            limit = batchBytes;
         }
     }
 
     private void startBatch() {
         Buffer fresh = pool.take(batchBytes);
-        if (batch != null) {
+        limit = batchBytes;
+        if (end > 0) {
             batch.length = end;
             enqueue(batch);
         }
@@ -182,12 +206,14 @@ final class Outbox {
             newest.next = buffer;
         }
         newest = buffer;
+        limit = 0;
     }
 
     private void dequeue(Buffer first) {
         oldest = first.next;
         if (oldest == null) {
             newest = null;
+            limit = batchBytes;
         }
         published = 0;
         pool.give(first);

@@ -1,7 +1,7 @@
 package org.jshmem.internal.mailbox;
 
+import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A thread that uses mailboxes. All of its mailboxes share this, since no handler may wait in any of them. */
 final class Owner {
@@ -9,13 +9,10 @@ final class Owner {
 
     final Thread thread = Thread.currentThread();
 
-    /** The writers that its mailboxes give to handlers. Another thread's {@code close} removes them. */
-    final List<MessageWriter> handlersWriters = new CopyOnWriteArrayList<>();
-
     boolean handling;
 
-    /** How many of those writers hold a message. */
-    int unsent;
+    /** The writers with which the running handler has started messages. Seldom more than one. */
+    private final List<MessageWriter> started = new ArrayList<>();
 
     private Owner() {}
 
@@ -28,18 +25,23 @@ final class Owner {
         return owner;
     }
 
+    void noteStarted(MessageWriter writer) {
+        if (!started.contains(writer)) {
+            started.add(writer);
+        }
+    }
+
     /** For a handler that has returned. */
     void checkAllSent() {
-        if (dropUnsent()) {
-            throw new IllegalStateException("a mailbox's handler returned without sending the message that it had"
-                    + " started, which is dropped; end each to(pe) with send()");
+        if (!started.isEmpty() && dropUnsent()) {
+            throw forgotten();
         }
     }
 
     /** Drops what a handler was writing when it threw. */
     void leaveHandler() {
         handling = false;
-        if (unsent != 0) {
+        if (!started.isEmpty()) {
             dropUnsent();
         }
     }
@@ -47,11 +49,18 @@ final class Owner {
     /** Returns whether any of them was still meant to be sent. */
     private boolean dropUnsent() {
         boolean forgotten = false;
-        for (MessageWriter writer : handlersWriters) {
-            forgotten |= writer.isUnsent();
-            writer.discard();
+        while (!started.isEmpty()) {
+            MessageWriter writer = started.removeLast();
+            if (writer.isOpen()) {
+                forgotten |= writer.isUnsent();
+                writer.close();
+            }
         }
-        unsent = 0;
         return forgotten;
+    }
+
+    private static IllegalStateException forgotten() {
+        return new IllegalStateException("a mailbox's handler returned without sending the message that it had"
+                + " started, which is dropped; end each to(pe) with send()");
     }
 }

@@ -16,6 +16,7 @@ import org.jshmem.FloatArray;
 import org.jshmem.GlobalLock;
 import org.jshmem.IntArray;
 import org.jshmem.LongArray;
+import org.jshmem.Mailbox;
 import org.jshmem.Op;
 import org.jshmem.RemoteLongs;
 import org.jshmem.Shmem;
@@ -128,6 +129,36 @@ abstract class GarbageChapter {
                 world.exclusiveScan(Op.SUM, source, source);
             });
         }
+    }
+
+    /** The small capacity makes senders wait, and the arrays are larger than a batch. */
+    @ShmemTest(pes = {1, 2, 5})
+    void messagesOfNumbersMakeNoGarbage(Shmem shmem) {
+        double[] doubles = new double[300];
+        byte[] bytes = new byte[2000];
+        Mailbox mailbox = shmem.allocMailbox(
+                message -> {
+                    if (message.remaining() == Long.BYTES) {
+                        message.mailbox()
+                                .to(message.source())
+                                .putInt((int) message.getLong())
+                                .send();
+                    } else {
+                        message.get(doubles, 0, message.remaining() / Double.BYTES);
+                    }
+                },
+                4096);
+        int pe = next(shmem);
+        assertNoGarbage(shmem, () -> {
+            mailbox.send(pe, 1);
+            mailbox.to(pe).putShort((short) 1).putDouble(2).send();
+            mailbox.flush();
+            mailbox.poll();
+            mailbox.send(pe, bytes, 0, bytes.length);
+            mailbox.to(pe).put(doubles, 0, doubles.length).send();
+            mailbox.receive(Duration.ZERO);
+            mailbox.finish();
+        });
     }
 
     /**

@@ -40,7 +40,16 @@ abstract class MailboxChapter {
         mailbox.free();
 
         assertEquals(
-                List.of(previous(shmem), 27, (byte) -1, (short) -2, -3, Long.MIN_VALUE + 4, -0f, 0x7FF8_0000_0000_1234L, 0),
+                List.of(
+                        previous(shmem),
+                        27,
+                        (byte) -1,
+                        (short) -2,
+                        -3,
+                        Long.MIN_VALUE + 4,
+                        -0f,
+                        0x7FF8_0000_0000_1234L,
+                        0),
                 got);
     }
 
@@ -81,7 +90,14 @@ abstract class MailboxChapter {
     @OnEveryJob
     void anyStringArrivesEqual(Shmem shmem) {
         List<String> strings = List.of(
-                "", "a\0b", "café\u00FF", "\u0100", "世界😀", "\uD800 alone \uDC00", "é".repeat(70_000), "x".repeat(5000) + "€");
+                "",
+                "a\0b",
+                "café\u00FF",
+                "\u0100",
+                "世界😀",
+                "\uD800 alone \uDC00",
+                "é".repeat(70_000),
+                "x".repeat(5000) + "€");
         List<String> got = new ArrayList<>();
         Mailbox mailbox = shmem.allocMailbox(m -> got.add(m.getString() + m.getString() + m.remaining()), SMALLEST);
 

@@ -64,6 +64,7 @@ abstract class MailboxDeadlockChapter {
         Mailbox mine = mailboxes[shmem.myPe()];
 
         refused(DeadlockException.class, () -> mine.send(1 - shmem.myPe(), TOO_MUCH, 0, TOO_MUCH.length), "room");
+        shmem.barrierAll(); // Or the first to be told could make room before the other has been.
         mailboxes[0].free();
         mailboxes[1].free();
 

@@ -14,7 +14,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
+import org.jshmem.Cmp;
 import org.jshmem.CollectiveMismatchException;
+import org.jshmem.LongArray;
 import org.jshmem.Mailbox;
 import org.jshmem.OutOfSymmetricMemoryException;
 import org.jshmem.Shmem;
@@ -35,7 +37,10 @@ abstract class MailboxRefusalsChapter {
         illegal(() -> shmem.allocMailbox(this::record, 4095), "allocMailbox", "4095", "4096");
         illegal(() -> shmem.allocMailbox(this::record, -1), "-1");
         refused(NullPointerException.class, () -> shmem.allocMailbox(null), "allocMailbox", "handler");
-        refused(OutOfSymmetricMemoryException.class, () -> shmem.allocMailbox(this::record, Long.MAX_VALUE), "allocMailbox");
+        refused(
+                OutOfSymmetricMemoryException.class,
+                () -> shmem.allocMailbox(this::record, Long.MAX_VALUE),
+                "allocMailbox");
 
         shmem.allocMailbox(this::record).free();
     }
@@ -152,6 +157,29 @@ abstract class MailboxRefusalsChapter {
         mailbox.finish();
 
         assertEquals(LongStream.range(0, 7).boxed().toList(), got);
+    }
+
+    /** PE 1 sends only after it has heard from within PE 0's {@code finish}, which by then is waiting for it. */
+    @ShmemTest(pes = 2)
+    void anInterruptedFinishComesBeforeAnyOtherCollective(Shmem shmem) {
+        LongArray thrown = shmem.allocLongs(1);
+        Mailbox mailbox = shmem.allocMailbox(m -> got.add(6 / m.getLong()));
+
+        if (shmem.myPe() == 0) {
+            mailbox.send(1, 1);
+            assertThrows(ArithmeticException.class, mailbox::finish);
+            stale(shmem::barrierAll, "barrierAll", "finish again");
+            mailbox.send(1, 2);
+            thrown.on(1).atomicSet(0, 1);
+        } else {
+            mailbox.receive();
+            mailbox.send(0, 0);
+            mailbox.flush();
+            thrown.waitUntil(0, Cmp.EQ, 1);
+        }
+        mailbox.free();
+
+        assertEquals(shmem.myPe() == 1 ? List.of(6L, 3L) : List.of(), got);
     }
 
     /** The sends stay in step with the handler, so the backlog does not grow though each of them is interrupted. */

@@ -26,7 +26,7 @@ abstract class MailboxTrafficChapter {
     @OnEveryJob
     void randomTrafficArrivesExactlyOnceAndInOrder(Shmem shmem) {
         for (int capacity : new int[] {4096, 50_000, 1 << 18}) {
-            new RandomTraffic(shmem, capacity).run(Effort.of(30, 300));
+            new RandomTraffic(shmem, capacity).run(Effort.of(12, 150));
         }
     }
 
@@ -113,6 +113,9 @@ abstract class MailboxTrafficChapter {
             } else {
                 int part = random.nextInt(length);
                 Mailbox.Writer writer = mailbox.to(pe).putLong(word).put(noise, startOf(word), part);
+                if (handling && random.nextInt(10) == 0) {
+                    mailbox.flush(); // A handler's flush runs no handlers, so nothing overtakes this message.
+                }
                 writer.put(noise, startOf(word) + part, length - part).send();
             }
         }

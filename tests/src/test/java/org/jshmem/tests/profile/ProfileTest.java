@@ -51,6 +51,16 @@ class ProfileTest {
     }
 
     @Test
+    void messagesAreInTheHeatMapAndAHandlersTimeIsTheProgramsOwn() throws IOException {
+        Programs.run(1, List.of("--profile", folder), "messages").run().assertHealthy();
+
+        assertThat(operations()).contains("SEND 0 0 2 108", "FINISH 0 -1 1 0", "HANDLE 0 -1 1 0", "PUT 0 0 2 32");
+        assertThat(rows(pe(0), "waits", "operation", "unfinished")).contains("FINISH false");
+        assertThat(pe(0).get("computingNanos").getAsLong()).isGreaterThan(2 * Programs.HANDLER_NANOS);
+        assertThat(folder.resolve("profile.html")).content().contains("PE 0 to PE 0: 140 B");
+    }
+
+    @Test
     void thePartsOfAnAlltoallvAreInTheHeatMapAndCountAsMessagesOnce() throws IOException {
         Programs.run(2, List.of("--profile", folder), "ragged").run().assertHealthy();
 

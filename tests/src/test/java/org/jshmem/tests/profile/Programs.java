@@ -3,8 +3,10 @@ package org.jshmem.tests.profile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.locks.LockSupport;
 import org.jshmem.Cmp;
 import org.jshmem.LongArray;
+import org.jshmem.Mailbox;
 import org.jshmem.Op;
 import org.jshmem.Shmem;
 import org.jshmem.SignalOp;
@@ -15,6 +17,7 @@ public final class Programs {
     static final int THREADS = 12;
     static final int ADDS_PER_THREAD = 20_000;
     static final int SLOW_PE = 1;
+    static final long HANDLER_NANOS = 150_000_000;
 
     private Programs() {}
 
@@ -31,6 +34,7 @@ public final class Programs {
                 case "footprint" -> footprint(shmem, data);
                 case "full" -> full(data);
                 case "ragged" -> shmem.world().alltoallv(new int[][] {new int[shmem.myPe()], new int[100]});
+                case "messages" -> messages(shmem, data);
                 case "threads" -> threads(shmem, data);
                 case "straggler" -> straggler(shmem, data);
                 default -> fail(shmem, data, args[0]);
@@ -52,6 +56,19 @@ public final class Programs {
         data.waitUntil(0, Cmp.EQ, 1);
         shmem.world().reduce(Op.SUM, data.slice(0, 16));
         shmem.barrierAll();
+    }
+
+    /** One PE, which never has to wait, and a handler that takes long and makes a timed call of its own. */
+    private static void messages(Shmem shmem, LongArray data) {
+        Mailbox mailbox = shmem.allocMailbox(_ -> {
+            data.on(0).put(0, new long[2]);
+            for (long end = System.nanoTime() + HANDLER_NANOS; System.nanoTime() < end; ) {
+                LockSupport.parkNanos(end - System.nanoTime());
+            }
+        });
+        mailbox.send(0, 1);
+        mailbox.to(0).put(new int[25], 0, 25).send();
+        mailbox.finish();
     }
 
     /** Prints the bytes of memory that the profile's file takes, once each PE has called its neighbour. */
