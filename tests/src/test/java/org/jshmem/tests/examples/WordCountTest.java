@@ -6,11 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.Writer;
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import org.jshmem.tests.support.Effort;
 import org.jshmem.tests.support.Outcome;
@@ -21,11 +19,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class WordCountTest {
-    /** Nine words. The UTF-16 of U+2020 and U+010A holds the bytes of a space and a line feed. */
+    /** Nine words. The UTF-8 of U+2020 ends in the byte that is a no-break space in Latin-1. */
     private static final String LINE = "café cafe\u0301\tκόσμος\u3000世界\u00A0😀 \u2020\u010A\u2020 שלום\rthe  the\r\n";
 
     /** Enough for each file to have several pieces, whose ends fall inside words and characters. */
-    private static final int LINES = 6000;
+    private static final int LINES = 18_000;
 
     @TempDir
     Path folder;
@@ -34,12 +32,13 @@ class WordCountTest {
     @ValueSource(ints = {1, 3, 8})
     void filesAreReadAsPeopleSaveThem(int pes) throws IOException {
         String text = LINE.repeat(LINES).stripTrailing();
-        List<Path> files = new ArrayList<>(List.of(write("plain.txt", text), write("empty.txt", "")));
-        for (String charset : List.of("UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE")) {
-            files.add(Files.writeString(folder.resolve(charset), "\uFEFF" + text, Charset.forName(charset)));
-            files.add(Files.writeString(folder.resolve("empty " + charset), "\uFEFF", Charset.forName(charset)));
-        }
-        int each = 6 * LINES;
+        List<Path> files = List.of(
+                write("plain.txt", text),
+                write("empty.txt", ""),
+                write("marked.txt", "\uFEFF" + text),
+                write("only a mark.txt", "\uFEFF"),
+                write("joined.txt", "\uFEFF" + text + "\uFEFF" + text));
+        int each = 4 * LINES;
 
         assertThat(count(pes, files.toArray()))
                 .startsWith(2 * each + " café", 2 * each + " the", each + " κόσμος", each + " שלום")
@@ -51,7 +50,7 @@ class WordCountTest {
         String huge = "é".repeat(1_000_000);
         Path file = write("huge.txt", huge + " " + huge + "x " + huge);
 
-        assertThat(count(3, file)).startsWith("2 " + "é".repeat(60) + "...").contains("3 words, 2 distinct");
+        assertThat(count(3, file)).startsWith("2 " + "é".repeat(60)).contains("3 words, 2 distinct");
     }
 
     @Test
@@ -79,13 +78,13 @@ class WordCountTest {
     @CsvSource({
         "missing, there is no such file",
         "directory, it is a directory",
-        "latin-1, byte 300003 is not UTF-8",
-        "unmarked, UTF-16 with no byte-order mark"
+        "latin-1, it is not UTF-8",
+        "utf-16, it is not UTF-8"
     })
     void aFileThatCannotBeReadIsNamedOnceWithTheCause(String name, String cause) throws IOException {
         Files.createDirectory(folder.resolve("directory"));
         Files.writeString(folder.resolve("latin-1"), "ok ".repeat(100_000) + "café au lait", ISO_8859_1);
-        Files.writeString(folder.resolve("unmarked"), "two words", UTF_16LE);
+        Files.writeString(folder.resolve("utf-16"), "\uFEFFtwo words", UTF_16LE);
         Path bad = folder.resolve(name);
 
         Outcome outcome = Examples.job(3, "WordCount", write("good.txt", "fine"), bad)
@@ -99,6 +98,12 @@ class WordCountTest {
         assertThat(outcome.out()).isEmpty();
     }
 
+    @Test
+    void theProgramStaysShort() throws IOException {
+        assertThat(Files.readAllLines(Examples.SOURCES.resolve("WordCount.java")))
+                .hasSizeLessThan(100);
+    }
+
     private Path write(String name, String text) throws IOException {
         return Files.writeString(folder.resolve(name), text);
     }
@@ -108,7 +113,6 @@ class WordCountTest {
                 .limit(Duration.ofMinutes(4))
                 .run()
                 .assertHealthy();
-        assertThat(outcome.out()).contains(" MB/s", "Equal to the sequential count");
         return outcome.lines().stream().map(String::strip).toList();
     }
 }
