@@ -42,6 +42,17 @@
       <artifactId>gson</artifactId>
     </dependency>
     <dependency>
+      <!-- This and the next are the mailbox's peers. -->
+      <groupId>org.agrona</groupId>
+      <artifactId>agrona</artifactId>
+      <version>2.6.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.aeron</groupId>
+      <artifactId>aeron-driver</artifactId>
+      <version>1.49.3</version>
+    </dependency>
+    <dependency>
       <!-- shmembench runs without it, and the archive leaves it out. -->
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>

@@ -78,7 +78,11 @@ final class BenchPe {
     }
 
     private void time(Metric metric, Workload workload) {
-        Timing timing = metric.group == Metric.Group.ARRAYS ? Timing.LARGE : Timing.FULL;
+        Timing timing = switch (metric.group) {
+            case ARRAYS -> Timing.LARGE;
+            case MESSAGES -> Timing.STREAM;
+            default -> Timing.FULL;
+        };
         List<String> names = new ArrayList<>(List.of(metric.id()));
         List<Harness> rivals = new ArrayList<>(List.of(harness(workload, timing)));
         for (Peer peer : metric.peers) {
@@ -88,10 +92,17 @@ final class BenchPe {
             }
         }
         double[] nanos = Harness.medians(rivals);
+        List<long[]> singles = new ArrayList<>();
+        for (int i = 0; metric.hasPercentiles() && i < nanos.length; i++) {
+            singles.add(rivals.get(i).singles(nanos[i]));
+        }
         rivals.forEach(Harness::verify);
         pe.freeAll();
         for (int i = 0; i < nanos.length; i++) {
             pe.report(Result.median(names.get(i), metric.bytes, nanos[i]));
+            if (metric.hasPercentiles()) {
+                reportPercentiles(names.get(i), metric.bytes, singles.get(i));
+            }
         }
     }
 
@@ -100,7 +111,7 @@ final class BenchPe {
         Harness harness = harness(new Workload(Workload.Shape.ALONE, (_, _) -> {}), Timing.FULL);
         long[] nanos = harness.singles(1);
         harness.finish();
-        reportPercentiles(metric, 0, nanos);
+        reportPercentiles(metric.id(), 0, nanos);
     }
 
     private void sweep(Metric metric) {
@@ -111,7 +122,7 @@ final class BenchPe {
                 long[] singles = harness.singles(nanos);
                 harness.finish();
                 pe.report(Result.median(metric.id(), bytes, nanos));
-                reportPercentiles(metric, bytes, singles);
+                reportPercentiles(metric.id(), bytes, singles);
             } else {
                 harness.finish();
                 pe.report(new Result(metric.id(), bytes, "median", 1e3 * (double) bytes / nanos, "MB/s"));
@@ -119,9 +130,9 @@ final class BenchPe {
         }
     }
 
-    private void reportPercentiles(Metric metric, long bytes, long[] nanos) {
+    private void reportPercentiles(String name, long bytes, long[] nanos) {
         if (pe.me == 0) {
-            Statistics.percentiles(metric.id(), bytes, nanos).forEach(pe::report);
+            Statistics.percentiles(name, bytes, nanos).forEach(pe::report);
         }
     }
 

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.jshmem.bench.harness.Result;
+import org.jshmem.bench.messages.AgronaTraffic;
 import org.jshmem.launcher.Job;
 import org.jshmem.launcher.JobBuilder;
 import org.jshmem.launcher.LaunchException;
@@ -60,6 +61,9 @@ final class Jobs {
         if (first.isWholeProgram()) {
             return withRatio(WholeProgram.of(first).measure(first, conditions.pes, brief, launches, cPeers, log));
         }
+        if (first.isGroupBy()) {
+            return withRatio(GroupBy.measure(first, conditions.pes, brief, launches));
+        }
         List<Result> measured = inOneJob(metrics);
         List<Result> results = new ArrayList<>();
         for (Metric metric : metrics) {
@@ -82,12 +86,13 @@ final class Jobs {
         return results;
     }
 
-    /** Adds the first figure's ratio to the least of the others, if there are others. */
+    /** Adds the first figure's ratio to the least of the others of its kind, if there are any. */
     static List<Result> withRatio(List<Result> figures) {
         Result own = figures.getFirst();
         List<Result> all = new ArrayList<>(figures);
         figures.stream()
                 .skip(1)
+                .filter(figure -> figure.statistic().equals(own.statistic()))
                 .min(Comparator.comparingDouble(Result::value))
                 .ifPresent(best -> all.add(new Result(
                         own.metric(), own.bytes(), "ratio", own.value() / best.value(), "times " + best.metric())));
@@ -114,6 +119,9 @@ final class Jobs {
         if (metrics.contains(Metric.AXPY_VECTOR)) {
             builder.jvmOptions("--add-modules=jdk.incubator.vector");
         }
+        if (metrics.stream().anyMatch(metric -> metric.group == Metric.Group.MESSAGES)) {
+            builder.jvmOptions(AgronaTraffic.JVM_OPTIONS.toArray(String[]::new));
+        }
         if (conditions.profile != null) {
             builder.profile(conditions.profile.resolve(metrics.getFirst().id()));
         }
@@ -129,6 +137,7 @@ final class Jobs {
         return metric == Metric.HELLO
                 || metric.group == Metric.Group.COLD
                 || metric.isWholeProgram()
+                || metric.isGroupBy()
                 || metric == Metric.RESIDENT
                 || metric.onThreads();
     }

@@ -92,7 +92,7 @@ final class Launches {
     }
 
     /** Runs one of this jar's classes, which needs no other. */
-    private Finished launch(Metric metric, boolean bound, Class<?> main, List<String> arguments)
+    Finished launch(Metric metric, boolean bound, Class<?> main, List<String> arguments)
             throws IOException, InterruptedException {
         String name = main.getName().replace('.', '/') + ".class";
         try (TemporaryFolder classes = new TemporaryFolder();

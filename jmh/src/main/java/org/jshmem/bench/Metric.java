@@ -4,6 +4,7 @@ import static org.jshmem.bench.Metric.Group.ARRAYS;
 import static org.jshmem.bench.Metric.Group.COLD;
 import static org.jshmem.bench.Metric.Group.CORE;
 import static org.jshmem.bench.Metric.Group.LOOPS;
+import static org.jshmem.bench.Metric.Group.MESSAGES;
 import static org.jshmem.bench.Metric.Group.PROGRAMS;
 import static org.jshmem.bench.Metric.Group.SWEEPS;
 import static org.jshmem.bench.Peer.inJava;
@@ -18,6 +19,11 @@ import org.jshmem.bench.harness.Pe;
 import org.jshmem.bench.harness.Workload;
 import org.jshmem.bench.loops.ArrayLoops;
 import org.jshmem.bench.loops.SymmetricLoops;
+import org.jshmem.bench.messages.AeronTraffic;
+import org.jshmem.bench.messages.AgronaTraffic;
+import org.jshmem.bench.messages.Histogram;
+import org.jshmem.bench.messages.MailboxTraffic;
+import org.jshmem.bench.messages.Traffic;
 import org.jshmem.bench.workloads.ArrayCollectives;
 import org.jshmem.bench.workloads.BlockWorkloads;
 import org.jshmem.bench.workloads.Jacobi;
@@ -83,6 +89,29 @@ enum Metric {
     ALLTOALLV_64K(
             ARRAYS, RaggedExchanges.PART_BYTES, RaggedExchanges::alltoallv, inJava("staged", RaggedExchanges::staged)),
 
+    MAILBOX_ROUND_TRIP(
+            MESSAGES,
+            Traffic.SMALL_BYTES,
+            MailboxTraffic::roundTrip,
+            inJava("agrona", AgronaTraffic::roundTrip),
+            inJava("aeron", AeronTraffic::roundTrip)),
+    MAILBOX_RATE_32(
+            MESSAGES,
+            Traffic.SMALL_BYTES,
+            MailboxTraffic::smallRate,
+            inJava("agrona", AgronaTraffic::smallRate),
+            inJava("aeron", AeronTraffic::smallRate)),
+    MAILBOX_RATE_1K(
+            MESSAGES,
+            Traffic.LARGE_BYTES,
+            MailboxTraffic::largeRate,
+            inJava("agrona", AgronaTraffic::largeRate),
+            inJava("aeron", AeronTraffic::largeRate)),
+    MAILBOX_HISTOGRAM(MESSAGES, 8, Histogram::inCache, new Peer.InC("atomics")),
+    MAILBOX_HISTOGRAM_128M(MESSAGES, 8, Histogram::inMemory, new Peer.InC("atomics")),
+    GROUP_BY(MESSAGES, GroupBy.STREAMS, GroupBy.CONCURRENT),
+    GROUP_BY_1M(MESSAGES, GroupBy.STREAMS, GroupBy.CONCURRENT),
+
     TIMER(SWEEPS),
     PUT_LATENCY(SWEEPS, 0, BlockWorkloads::put),
     GET_LATENCY(SWEEPS, 0, BlockWorkloads::get),
@@ -108,6 +137,7 @@ enum Metric {
         COLD,
         LOOPS,
         ARRAYS,
+        MESSAGES,
         SWEEPS,
         PROGRAMS
     }
@@ -183,8 +213,12 @@ enum Metric {
         return peers.contains(WholeProgram.THREADS);
     }
 
+    boolean isGroupBy() {
+        return peers.contains(GroupBy.STREAMS);
+    }
+
     boolean hasPercentiles() {
-        return id().endsWith("_latency");
+        return id().endsWith("_latency") || this == MAILBOX_ROUND_TRIP;
     }
 
     /** Whether it runs on as many threads of one JVM as the others have PEs. */

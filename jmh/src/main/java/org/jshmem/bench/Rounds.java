@@ -20,25 +20,34 @@ final class Rounds {
     static final String FLOOR = "C floor";
     static final String BASELINE = "Baseline";
 
+    private static final String OWN = "JShmem";
+    private static final List<String> PERCENTILES = List.of("p50", "p99", "p99.9");
+
     final Metric metric;
     private final List<Double> jshmem = new ArrayList<>();
     private final Map<String, List<Double>> peers = new LinkedHashMap<>();
+
+    /** By percentile, and then by peer or {@link #OWN}. */
+    private final Map<String, Map<String, List<Double>>> percentiles = new LinkedHashMap<>();
 
     Rounds(Metric metric) {
         this.metric = metric;
     }
 
     void add(String peer, double nanos) {
-        peers.computeIfAbsent(peer, _ -> new ArrayList<>()).add(nanos);
+        listOf(peers, peer).add(nanos);
     }
 
     /** Adds what {@link Jobs} has measured: JShmem, and the metric's own peers. */
     void addAll(List<Result> results) {
         for (Result result : results) {
-            if (!result.metric().equals(metric.id())) {
-                add("`" + result.metric() + "`", result.value());
-            } else if (result.statistic().equals("median")) {
-                jshmem.add(result.value());
+            boolean own = result.metric().equals(metric.id());
+            String name = "`" + result.metric() + "`";
+            if (result.statistic().equals("median")) {
+                (own ? jshmem : listOf(peers, name)).add(result.value());
+            } else if (PERCENTILES.contains(result.statistic())) {
+                listOf(percentiles.computeIfAbsent(result.statistic(), _ -> new LinkedHashMap<>()), own ? OWN : name)
+                        .add(result.value());
             }
         }
     }
@@ -59,10 +68,22 @@ final class Rounds {
     List<Pairing> pairings() {
         List<String> shown =
                 row().isEmpty() ? List.of() : peers.containsKey(MPI) ? List.of(FLOOR) : List.of(FLOOR, OSHMEM);
-        return peers.entrySet().stream()
-                .filter(peer -> !shown.contains(peer.getKey()))
-                .map(peer -> new Pairing(metric, peer.getKey(), jshmem, peer.getValue()))
-                .toList();
+        List<Pairing> pairings = new ArrayList<>();
+        peers.forEach((peer, times) -> {
+            if (!shown.contains(peer)) {
+                pairings.add(new Pairing(metric, peer, jshmem, times));
+            }
+        });
+        percentiles.forEach((percentile, byPeer) -> byPeer.forEach((peer, times) -> {
+            if (!peer.equals(OWN)) {
+                pairings.add(new Pairing(metric, peer + ", both at " + percentile, listOf(byPeer, OWN), times));
+            }
+        }));
+        return pairings;
+    }
+
+    private static List<Double> listOf(Map<String, List<Double>> lists, String name) {
+        return lists.computeIfAbsent(name, _ -> new ArrayList<>());
     }
 
     /** The last round, as a line of progress. */

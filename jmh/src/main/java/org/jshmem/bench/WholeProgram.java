@@ -34,7 +34,7 @@ record WholeProgram(
     private static final String VECTOR_API = "--add-modules=jdk.incubator.vector";
 
     /** Huge pages, which the other two have, and a heap that need not grow. */
-    private static final List<String> TUNED_JVM = List.of(
+    static final List<String> TUNED_JVM = List.of(
             "-XX:+UseTransparentHugePages",
             "-XX:+UseParallelGC",
             "-XX:InitialRAMPercentage=25",

@@ -30,6 +30,9 @@ public final class Harness {
         /** For operations of milliseconds, in which the cost of the call itself is lost. */
         public static final Timing LARGE = new Timing(300e6, 100, 200e6, 20e6, 15, 1500e6);
 
+        /** For streams, whose rings fill only in long batches, so that the JIT has more to compile after priming. */
+        public static final Timing STREAM = new Timing(300e6, PRIMING_COLLECTIVES, 1000e6, 20e6, 15, 2500e6);
+
         public static final Timing SWEEP = new Timing(30e6, PRIMING_COLLECTIVES, 5e6, 3e6, 15, 150e6);
         public static final Timing BRIEF = new Timing(0, 0, 1e6, 1e6, 3, 0);
     }
