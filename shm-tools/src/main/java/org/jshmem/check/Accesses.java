@@ -13,14 +13,19 @@ import org.jshmem.internal.observer.Span;
 
 /** Turns the library's regions, spans and source lines into the detector's shadows, bytes and origins. */
 final class Accesses {
+    private static final int BATCH = 256;
+
     private final Detector detector;
+
+    @SuppressWarnings("UnusedVariable") // Keeps the JIT from dropping the loads that fetch a batch's cells.
+    private long fetched;
 
     Accesses(Detector detector) {
         this.detector = detector;
     }
 
     static Shadow shadowOf(Allocation allocation) {
-        return (Shadow) Objects.requireNonNull(allocation.observed);
+        return ((OwnCopy) Objects.requireNonNull(allocation.observed)).shadow();
     }
 
     /** The PE whose copy it is. An empty region may start where its heap ends, so count from its allocation. */
@@ -43,6 +48,17 @@ final class Accesses {
         if (origin == null || !origin.description().is(call, mode, element, context, lane, peer)) {
             origin = detector.origin(new Origin.Description(call, site.text, mode, element, context, lane, peer));
             site.last[mode.kind()] = origin;
+        }
+        return origin;
+    }
+
+    /** The type of a plain access does not matter, so one origin serves all of a line's arrays. */
+    Origin ofGetOrSet(Site site, boolean get) {
+        Origin origin = origin(site, get ? "get" : "set", get ? Mode.LOAD : Mode.STORE, Element.BYTE, 0, NO_LANE, NO_PEER);
+        if (get) {
+            site.get = origin;
+        } else {
+            site.set = origin;
         }
         return origin;
     }
@@ -97,16 +113,27 @@ final class Accesses {
         synchronized (detector) {
             detector.begin(origin, origin.pe());
             try {
-                for (int i = 0; i < count; i++) {
-                    int pe = pes[i];
-                    long index = indices[i];
-                    array.checkIndexOn(call, pe, index, shift); // Again, since another thread may change the arrays.
-                    detector.stamp(shadow, pe, at(array, origin.pe(), index), 1 << shift, origin);
+                for (int from = 0, to; from < count; from = to) {
+                    to = from + Math.min(BATCH, count - from);
+                    for (int i = from; i < to; i++) { // Loads that nothing waits for, so that the cache misses overlap.
+                        int pe = pes[i];
+                        fetched += Raw.get(shadow.cell(pe, checkedAt(array, call, pe, indices[i])));
+                    }
+                    for (int i = from; i < to; i++) {
+                        int pe = pes[i];
+                        detector.stamp(shadow, pe, checkedAt(array, call, pe, indices[i]), 1 << shift, origin);
+                    }
                 }
             } finally {
                 detector.end(origin);
             }
         }
+    }
+
+    /** Checks a batch's element again, since another thread may change the caller's arrays. */
+    private static long checkedAt(Region array, String call, int pe, long index) {
+        array.checkIndexOn(call, pe, index, array.element.shift);
+        return at(array, ThisPe.NUMBER, index);
     }
 
     /** The byte of its allocation at which an element starts. */

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import org.jshmem.Operation;
 import org.jshmem.ShmemException;
 import org.jshmem.heap.Headroom;
@@ -57,12 +58,12 @@ public final class Checker implements AccessObserver {
 
     @Override
     public void load(Region array, long index) {
-        plain(array, index, "get", Mode.LOAD, Stamp.READ);
+        plain(array, index, Stamp.READ);
     }
 
     @Override
     public void store(Region array, long index) {
-        plain(array, index, "set", Mode.STORE, Stamp.WRITE);
+        plain(array, index, Stamp.WRITE);
     }
 
     @Override
@@ -251,7 +252,7 @@ public final class Checker implements AccessObserver {
 
     @Override
     public void allocated(Allocation allocation) {
-        allocation.observed = shadows.commit();
+        allocation.observed = OwnCopy.of(shadows.commit(), ME, ThisPe.offsetOf(ME, allocation.displacement()));
     }
 
     @Override
@@ -288,22 +289,33 @@ public final class Checker implements AccessObserver {
         accesses.span(Span.of(array, from, count), accesses.origin(site, call, mode, Element.BYTE, 0, NO_LANE, NO_PEER));
     }
 
-    /** The most frequent call by far. The kind is the mode's, given as a constant. */
-    private void plain(Region array, long index, String call, Mode mode, int kind) {
-        Shadow shadow = Accesses.shadowOf(array.allocation);
-        int shift = array.element.shift;
-        long at = ((array.first + index) << shift) - ThisPe.offsetOf(ME, array.allocation.displacement());
-        if (shift > shadow.shift() || !PLAIN.isRepeated(shadow.cell(ME, at), kind, shadow.bytesAt(at, 1 << shift))) {
-            plainAfresh(shadow, at, array.element, call, mode);
+    /** The most frequent call by far. Most elements are one granule, and most loads repeat one since the last release. */
+    private void plain(Region array, long index, int kind) {
+        OwnCopy own = (OwnCopy) Objects.requireNonNull(array.allocation.observed);
+        long cell = own.cells() + ((array.first + index) << Shadow.CELL_SHIFT);
+        if (array.element != own.whole() || !PLAIN.isRepeated(cell, kind, own.bytes())) {
+            plainAfresh(own, array, index, kind);
         }
     }
 
-    private void plainAfresh(Shadow shadow, long at, Element element, String call, Mode mode) {
-        Origin origin = accesses.origin(call, mode, element, 0, NO_LANE, NO_PEER);
-        int bytes = 1 << element.shift;
-        if (element.shift > shadow.shift() || !PLAIN.record(shadow.cell(ME, at), shadow.bytesAt(at, bytes), origin)) {
-            DETECTOR.access(shadow, ME, at, bytes, origin);
+    /** {@link Checking} tells the JIT not to inline this, so that it does inline the short way. */
+    private void plainAfresh(OwnCopy own, Region array, long index, int kind) {
+        Site site = Site.current();
+        Origin origin = kind == Stamp.READ ? site.get : site.set;
+        if (origin == null) {
+            origin = accesses.ofGetOrSet(site, kind == Stamp.READ);
         }
+        Shadow shadow = own.shadow();
+        int shift = array.element.shift;
+        long at = ((array.first + index) << shift) - own.offset();
+        if (shift <= shadow.shift()) {
+            long cell = shadow.cell(ME, at);
+            long bytes = shadow.bytesAt(at, 1 << shift);
+            if (PLAIN.isRepeated(cell, kind, bytes) || PLAIN.record(cell, bytes, origin)) {
+                return;
+            }
+        }
+        DETECTOR.access(shadow, ME, at, 1 << shift, origin);
     }
 
     private void pendingBuffer(String call, Mode mode, int context, int lane, Region remote, Span buffer) {

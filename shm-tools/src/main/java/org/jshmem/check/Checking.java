@@ -67,6 +67,8 @@ public final class Checking {
     public List<String> jvmOptions(Path agent) {
         return List.of(
                 "-javaagent:" + agent,
+                "-XX:CompileCommand=quiet",
+                "-XX:CompileCommand=dontinline,org.jshmem.check.Checker::plainAfresh",
                 "-D" + JobFile.OBSERVER_PROPERTY + "=org.jshmem.check.Checker",
                 "-D" + FILE_PROPERTY + "=" + file);
     }

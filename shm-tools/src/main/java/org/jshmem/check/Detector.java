@@ -76,7 +76,9 @@ final class Detector {
             long bytes = shadow.bytesAt(at, (int) (next - at));
             if (kind == Stamp.OTHER
                     || !(plain.isRepeated(address, kind, bytes) || plain.record(address, bytes, origin))) {
-                judge(shadow, home, at, bytes, origin);
+                synchronized (this) {
+                    judge(shadow, home, at, bytes, origin);
+                }
             }
         }
     }
@@ -191,7 +193,7 @@ final class Detector {
         reported.clear();
     }
 
-    private synchronized void judge(Shadow shadow, int home, long at, long bytes, Origin origin) {
+    private void judge(Shadow shadow, int home, long at, long bytes, Origin origin) {
         long address = shadow.cell(home, at);
         long stamp = ordering.tick() << Stamp.TICK_SHIFT | origin.bits() | bytes;
         boolean releases = origin.mode().releases();

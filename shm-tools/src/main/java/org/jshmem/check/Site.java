@@ -31,6 +31,13 @@ public final class Site {
     /** The origins of the line's last load, store and other access. Any thread may replace one with an equal. */
     final @Nullable Origin[] last = new Origin[Stamp.KIND + 1];
 
+    /** Those of an array's own scalar {@code get} and {@code set}, likewise. */
+    @Nullable
+    Origin get;
+
+    @Nullable
+    Origin set;
+
     private Site(String text, int number) {
         this.text = text;
         this.number = number;

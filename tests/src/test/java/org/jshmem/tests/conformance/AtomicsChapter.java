@@ -87,7 +87,7 @@ abstract class AtomicsChapter {
                     assertHoldsInTheMiddle(shmem, type, remote, atomic);
                     if (atomic.fetches()) {
                         remote.call("put", 1, old);
-                        shmem.fence();
+                        shmem.quiet(); // A fence does not order an Nbi fetch.
                         Object fetch = type.javaArray(type.listOf(7, 7, 7));
                         remote.call(atomic.name() + "Nbi", 1, atomic, fetch, 2);
                         assertHoldsInTheMiddle(shmem, type, remote, atomic);

@@ -220,6 +220,7 @@ abstract class OrderingChapter {
             }
             long count = last.get(0) + 1;
             first.put(0, count);
+            shmem.quiet();
             last.put(0, first.get(0));
             lock.unlock();
         }

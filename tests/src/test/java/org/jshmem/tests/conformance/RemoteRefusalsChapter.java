@@ -108,8 +108,10 @@ abstract class RemoteRefusalsChapter {
         forTypes(type -> {
             Symmetric array = type.alloc(shmem, type.listOf(1, 2, 3, 4, 5, 6));
             array.on(shmem.myPe()).call("put", 3, array, 0, 3);
+            shmem.quiet();
             assertEquals(type.listOf(1, 2, 3, 1, 2, 3), array.values());
             array.on(shmem.myPe()).call("putStrided", 1, 2, array, 0, 2, 3);
+            shmem.quiet();
             assertEquals(type.listOf(1, 1, 3, 3, 2, 2), array.values());
             shmem.barrierAll();
             if (shmem.myPe() == 1) {
