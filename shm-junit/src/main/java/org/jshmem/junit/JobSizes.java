@@ -42,7 +42,8 @@ final class JobSizes implements TestTemplateInvocationContextProvider {
     @Override
     public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(ExtensionContext context) {
         Method method = context.getRequiredTestMethod();
-        ShmemTest test = AnnotationSupport.findAnnotation(method, ShmemTest.class).orElseThrow();
+        ShmemTest test =
+                AnnotationSupport.findAnnotation(method, ShmemTest.class).orElseThrow();
         int[] sizes = test.pes();
         if (sizes.length == 0 || IntStream.of(sizes).anyMatch(pes -> pes < 1 || pes > MOST_PES)) {
             throw new ExtensionConfigurationException("@ShmemTest needs one or more job sizes from 1 to " + MOST_PES
@@ -60,7 +61,12 @@ final class JobSizes implements TestTemplateInvocationContextProvider {
         }
         Optional<Integer> checkAt = context.getConfigurationParameter(CHECK_AT, Integer::valueOf);
         if (checkAt.isPresent()) {
-            return Stream.of(new Size(IntStream.of(sizes).filter(pes -> pes >= checkAt.get()).findFirst().orElse(sizes[sizes.length - 1]), true));
+            return Stream.of(new Size(
+                    IntStream.of(sizes)
+                            .filter(pes -> pes >= checkAt.get())
+                            .findFirst()
+                            .orElse(sizes[sizes.length - 1]),
+                    true));
         }
         return IntStream.of(sizes).mapToObj(pes -> new Size(pes, test.check()));
     }

@@ -20,7 +20,8 @@ final class RaceCheck implements AutoCloseable {
     private final Checking checking;
     private final PeGroup pes;
     private final CountDownLatch ended = new CountDownLatch(1);
-    private final Thread relay = Thread.ofPlatform().name("jshmem-check").daemon().unstarted(this::relay);
+    private final Thread relay =
+            Thread.ofPlatform().name("jshmem-check").daemon().unstarted(this::relay);
 
     /** The monitor guards this, and the checker's file against being unmapped. */
     private final StringBuilder text = new StringBuilder();

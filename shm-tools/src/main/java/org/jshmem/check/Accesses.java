@@ -54,7 +54,8 @@ final class Accesses {
 
     /** The type of a plain access does not matter, so one origin serves all of a line's arrays. */
     Origin ofGetOrSet(Site site, boolean get) {
-        Origin origin = origin(site, get ? "get" : "set", get ? Mode.LOAD : Mode.STORE, Element.BYTE, 0, NO_LANE, NO_PEER);
+        Origin origin =
+                origin(site, get ? "get" : "set", get ? Mode.LOAD : Mode.STORE, Element.BYTE, 0, NO_LANE, NO_PEER);
         if (get) {
             site.get = origin;
         } else {

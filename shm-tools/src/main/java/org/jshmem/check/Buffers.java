@@ -67,14 +67,19 @@ final class Buffers {
         if (pending && count >= MOST_USES) {
             forgetAll();
         }
-        NavigableMap<Long, Use> ofArray = pending ? uses.computeIfAbsent(range.array, _ -> new TreeMap<>()) : uses.get(range.array);
+        NavigableMap<Long, Use> ofArray =
+                pending ? uses.computeIfAbsent(range.array, _ -> new TreeMap<>()) : uses.get(range.array);
         if (ofArray == null || range.from == range.to) {
             return;
         }
         for (Use use : overlapping(ofArray, range)) {
             boolean over = isOver(use);
             if (!over && origin.conflictsWith(use.origin)) {
-                reporter.report(use.origin, use.tick, origin, () -> range.describe(origin.pe(), Math.max(use.from, range.from)));
+                reporter.report(
+                        use.origin,
+                        use.tick,
+                        origin,
+                        () -> range.describe(origin.pe(), Math.max(use.from, range.from)));
             }
             if (over || pending) {
                 ofArray.remove(use.from);

@@ -36,7 +36,9 @@ final class CheckFile implements Closeable {
         try {
             file = new RandomAccessFile(path.toFile(), "rw");
             layout = CheckLayout.ofFile(pes, file.length());
-            base = file.getChannel().map(MapMode.READ_WRITE, 0, layout.fileBytes(), arena).address();
+            base = file.getChannel()
+                    .map(MapMode.READ_WRITE, 0, layout.fileBytes(), arena)
+                    .address();
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();

@@ -30,8 +30,8 @@ public final class Checker implements AccessObserver {
     /** Constants, so that the JIT folds them into a loop over {@code get} and {@code set}. */
     private static final CheckFile FILE = open();
 
-    private static final Detector DETECTOR = new Detector(
-            FILE, ME, () -> headroom().bytes(), race -> FILE.log.race(race.key(), race.report()));
+    private static final Detector DETECTOR =
+            new Detector(FILE, ME, () -> headroom().bytes(), race -> FILE.log.race(race.key(), race.report()));
     private static final PlainAccess PLAIN = DETECTOR.plain;
 
     /** An {@code Nbi} fetch that has been announced. */
@@ -84,13 +84,16 @@ public final class Checker implements AccessObserver {
         Mode pending = mode == Mode.FETCH ? Mode.FETCH_NBI : Mode.EXCHANGE_NBI;
         synchronized (DETECTOR) {
             int peer = Accesses.homeOf(array);
-            accesses.span(fetch.result, accesses.origin(fetch.call, Mode.RESULT, array.element, context, NO_LANE, peer));
-            accesses.element(array, index, accesses.origin(fetch.call, pending, array.element, context, NO_LANE, NO_PEER));
+            accesses.span(
+                    fetch.result, accesses.origin(fetch.call, Mode.RESULT, array.element, context, NO_LANE, peer));
+            accesses.element(
+                    array, index, accesses.origin(fetch.call, pending, array.element, context, NO_LANE, NO_PEER));
         }
     }
 
     @Override
-    public void batch(String call, Operation operation, Region array, int[] pes, long[] indices, Object values, int count) {
+    public void batch(
+            String call, Operation operation, Region array, int[] pes, long[] indices, Object values, int count) {
         accesses.blocking(call, operation == Operation.GATHER, Span.of(values, 0, count));
         Origin origin = accesses.origin(call, modeOf(operation, true), array.element, 0, NO_LANE, NO_PEER);
         accesses.batch(array, pes, indices, count, origin);
@@ -132,7 +135,8 @@ public final class Checker implements AccessObserver {
     }
 
     @Override
-    public void signal(String call, int context, Span remote, @Nullable Span buffer, @Nullable Allocation signals, long signal) {
+    public void signal(
+            String call, int context, Span remote, @Nullable Span buffer, @Nullable Allocation signals, long signal) {
         Region array = (Region) remote.array();
         int home = Accesses.homeOf(array);
         int lane = Origin.laneOf(signal, call.equals("store"));
@@ -286,7 +290,8 @@ public final class Checker implements AccessObserver {
     void touch(Object array, int from, int count, boolean write, Site site) {
         Mode mode = write ? Mode.STORE : Mode.LOAD;
         String call = write ? "write" : "read";
-        accesses.span(Span.of(array, from, count), accesses.origin(site, call, mode, Element.BYTE, 0, NO_LANE, NO_PEER));
+        accesses.span(
+                Span.of(array, from, count), accesses.origin(site, call, mode, Element.BYTE, 0, NO_LANE, NO_PEER));
     }
 
     /** The most frequent call by far. Most elements are one granule, and most loads repeat one since the last release. */
@@ -338,7 +343,15 @@ public final class Checker implements AccessObserver {
             case GET_NBI -> Mode.GET_NBI;
             case PUT, PUT_NBI, PUT_STRIDED, PUT_BLOCKS, SCATTER -> scalar ? Mode.FLAG : Mode.PUT;
             case ATOMIC_FETCH -> Mode.FETCH;
-            case ATOMIC_SET, ATOMIC_INC, ATOMIC_ADD, ATOMIC_AND, ATOMIC_OR, ATOMIC_XOR, ATOMIC_MIN, ATOMIC_MAX, ATOMIC_UPDATE -> Mode.UPDATE;
+            case ATOMIC_SET,
+                    ATOMIC_INC,
+                    ATOMIC_ADD,
+                    ATOMIC_AND,
+                    ATOMIC_OR,
+                    ATOMIC_XOR,
+                    ATOMIC_MIN,
+                    ATOMIC_MAX,
+                    ATOMIC_UPDATE -> Mode.UPDATE;
             default -> Mode.EXCHANGE;
         };
     }

@@ -103,11 +103,14 @@ final class Detector {
                 ordering.acquire(writer, Stamp.tick(stamp), home, placeOf(shadow, address, stamp, writer));
             }
         }
-        for (int i = 0; i < cell.count; i++) { // Only now, or a PE's later write would hide what its earlier one brings.
+        for (int i = 0;
+                i < cell.count;
+                i++) { // Only now, or a PE's later write would hide what its earlier one brings.
             long stamp = cell.stamps[i];
             Origin writer = (stamp & bytes) == 0 ? null : origins.of(stamp);
             if (writer != null && writer.mode().releases() && writer.mode().isPending()) {
-                ordering.clock.raise(Clock.Fact.SEEN.of(writer.pe(), placeOf(shadow, address, stamp, writer)), Stamp.tick(stamp));
+                ordering.clock.raise(
+                        Clock.Fact.SEEN.of(writer.pe(), placeOf(shadow, address, stamp, writer)), Stamp.tick(stamp));
             }
         }
         if (count > 1 << shadow.shift()) {
@@ -229,7 +232,8 @@ final class Detector {
         boolean replaces = later.isLike(earlier);
         if (conflicts || (!replaces && later.isAsStrictAs(earlier))) {
             long tick = Stamp.tick(old);
-            boolean covered = ordering.clock.covers(earlier, tick, home, placeOf(shadow, shadow.cell(home, at), old, earlier));
+            boolean covered =
+                    ordering.clock.covers(earlier, tick, home, placeOf(shadow, shadow.cell(home, at), old, earlier));
             if (conflicts && !covered && !(earlier.pe() == me && ordering.followsOwn(earlier, tick, later))) {
                 long first = (at >>> shadow.shift() << shadow.shift()) + Stamp.firstByte(old & bytes);
                 report(earlier, tick, later, () -> shadow.describe(home, first));

@@ -40,7 +40,8 @@ public final class Instrumenter implements ClassFileTransformer {
     private static final MethodTypeDesc ENTER = MethodTypeDesc.of(CD_void, CD_int);
     private static final MethodTypeDesc LEAVE = MethodTypeDesc.of(CD_void);
     private static final MethodTypeDesc ELEMENT = MethodTypeDesc.of(CD_void, CD_Object, CD_int, CD_int);
-    private static final MethodTypeDesc RANGE = MethodTypeDesc.of(CD_void, CD_Object, CD_int, CD_int, CD_boolean, CD_int);
+    private static final MethodTypeDesc RANGE =
+            MethodTypeDesc.of(CD_void, CD_Object, CD_int, CD_int, CD_boolean, CD_int);
 
     private static final String API = "org/jshmem/";
     private static final Set<String> LIBRARY = Set.of("internal", "atomics", "heap", "check", "profile", "launcher");
@@ -131,7 +132,8 @@ public final class Instrumenter implements ClassFileTransformer {
         return switch (element) {
             case ArrayLoadInstruction load -> isNumber(load.typeKind());
             case ArrayStoreInstruction store -> isNumber(store.typeKind());
-            case InvokeInstruction call when call.opcode() == Opcode.INVOKESTATIC -> {
+            case InvokeInstruction call
+            when call.opcode() == Opcode.INVOKESTATIC -> {
                 String name = call.name().stringValue();
                 yield call.owner().name().equalsString("java/util/Arrays")
                         ? (WRITERS.contains(name) || READERS.contains(name))
@@ -223,7 +225,13 @@ public final class Instrumenter implements ClassFileTransformer {
                 touch(builder.aload(locals[0]).iload(locals[1]).iload(locals[4]), false);
                 touch(builder.aload(locals[2]).iload(locals[3]).iload(locals[4]), true);
             } else if (locals.length >= 3) {
-                touch(builder.aload(locals[0]).iload(locals[1]).iload(locals[2]).iload(locals[1]).isub(), writes);
+                touch(
+                        builder.aload(locals[0])
+                                .iload(locals[1])
+                                .iload(locals[2])
+                                .iload(locals[1])
+                                .isub(),
+                        writes);
             } else {
                 touch(builder.aload(locals[0]).iconst_0().loadConstant(Integer.MAX_VALUE), writes);
             }

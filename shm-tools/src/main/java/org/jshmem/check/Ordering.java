@@ -61,8 +61,8 @@ final class Ordering {
 
     /** The rules that order a PE's access after one of its own that is not yet over for others. */
     boolean followsOwn(Origin earlier, long earlierTick, Origin later) {
-        boolean sameStream = later.mode() == Mode.STORE
-                || (later.mode().obeysFence() && later.context() == earlier.context());
+        boolean sameStream =
+                later.mode() == Mode.STORE || (later.mode().obeysFence() && later.context() == earlier.context());
         return earlier.mode() == Mode.STORE
                 || (sameStream && earlier.mode().obeysFence() && earlierTick <= lastFence(earlier.context()));
     }

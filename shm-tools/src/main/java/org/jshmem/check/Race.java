@@ -49,8 +49,8 @@ record Race(String place, Origin earlier, Origin later, boolean synchronised, bo
     }
 
     private String adviceOnCompletion() {
-        String start = "PE " + later.pe() + " has synchronised with PE " + earlier.pe() + " since, but the "
-                + call(earlier);
+        String start =
+                "PE " + later.pe() + " has synchronised with PE " + earlier.pe() + " since, but the " + call(earlier);
         if (earlier.mode() == Mode.STORE) {
             return start + " may not be visible yet: PE " + earlier.pe() + " must call fence before it puts the flag";
         }

@@ -62,7 +62,8 @@ final class ReportLog {
         long end = (long) LONG.getAcquire(file, CheckLayout.LOG_USED);
         for (long at = from, bytes; at < end; at += entryBytes(bytes)) {
             bytes = file.get(JAVA_LONG, CheckLayout.LOG + at + Long.BYTES);
-            texts.add(new String(file.asSlice(CheckLayout.LOG + at + TEXT, bytes).toArray(JAVA_BYTE), UTF_8));
+            texts.add(
+                    new String(file.asSlice(CheckLayout.LOG + at + TEXT, bytes).toArray(JAVA_BYTE), UTF_8));
         }
         return end;
     }

@@ -47,7 +47,8 @@ final class Shadows {
 
     /** The shadow of the built-in store counter. */
     Shadow counter() {
-        return new Shadow(file.ofPe(0, CheckLayout.COUNTER_CELL), CheckLayout.PE_BYTES, 3, Element.LONG, Long.BYTES, "");
+        return new Shadow(
+                file.ofPe(0, CheckLayout.COUNTER_CELL), CheckLayout.PE_BYTES, 3, Element.LONG, Long.BYTES, "");
     }
 
     /** The type is null for a block of the library's own, whose words are longs. */

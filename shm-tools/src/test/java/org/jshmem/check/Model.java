@@ -68,8 +68,8 @@ final class Model {
 
         @Override
         public String toString() {
-            return "PE " + pe + ": " + mode + " of " + type + " in context " + context + " at bytes " + from + " to " + to
-                    + " of PE " + home + ", for PE " + target + " (" + site + ")";
+            return "PE " + pe + ": " + mode + " of " + type + " in context " + context + " at bytes " + from + " to "
+                    + to + " of PE " + home + ", for PE " + target + " (" + site + ")";
         }
     }
 
@@ -130,7 +130,9 @@ final class Model {
     void completeStores(int pe) {
         for (Access data : own(pe, own -> own.isStoresData)) {
             after.get(pe).add(data);
-            data.brings.stream().filter(fenced -> fenced.pe == pe && isSent(fenced)).forEach(after.get(pe)::add);
+            data.brings.stream()
+                    .filter(fenced -> fenced.pe == pe && isSent(fenced))
+                    .forEach(after.get(pe)::add);
         }
     }
 
@@ -178,6 +180,8 @@ final class Model {
     }
 
     private List<Access> own(int pe, Predicate<Access> which) {
-        return all.stream().filter(access -> access.pe == pe && which.test(access)).toList();
+        return all.stream()
+                .filter(access -> access.pe == pe && which.test(access))
+                .toList();
     }
 }

@@ -216,8 +216,9 @@ public final class CollectiveRound extends Repairable {
     private boolean wasCutShort() {
         return busy.get() == Thread.currentThread().threadId()
                 && StackWalker.getInstance()
-                        .walk(frames -> frames.noneMatch(frame -> frame.getMethodName().equals("perform")
-                                && frame.getClassName().equals(Collective.class.getName())));
+                        .walk(frames ->
+                                frames.noneMatch(frame -> frame.getMethodName().equals("perform")
+                                        && frame.getClassName().equals(Collective.class.getName())));
     }
 
     private void settle(Throwable thrown) {

@@ -101,8 +101,9 @@ class GroupedRendezvousTest {
                 .mapToLong(pe -> start + pe * JobLayout.TEAM_SLOT_BYTES)
                 .toArray();
         GroupTree tree = GroupTree.of(IntStream.of(pes).mapToLong(machine).toArray());
-        return new ArrayList<>(
-                IntStream.of(pes).mapToObj(pe -> new Member(pes, slots, pe, tree)).toList());
+        return new ArrayList<>(IntStream.of(pes)
+                .mapToObj(pe -> new Member(pes, slots, pe, tree))
+                .toList());
     }
 
     private static final class Member extends GroupedRendezvous {

@@ -145,14 +145,19 @@ class CheckOptionTest {
                 .testEvents();
 
         assertThat(tests.succeeded().count()).isEqualTo(2);
-        assertThat(tests.failed().list()).singleElement().satisfies(event -> assertThat(
-                        event.getRequiredPayload(TestExecutionResult.class).getThrowable().orElseThrow())
-                .isInstanceOf(AssertionError.class)
-                .hasMessageContainingAll("data race on index 0 of PE 0's long[2]", "UsersTests.bRacy(Programs.java:"));
+        assertThat(tests.failed().list())
+                .singleElement()
+                .satisfies(event -> assertThat(event.getRequiredPayload(TestExecutionResult.class)
+                                .getThrowable()
+                                .orElseThrow())
+                        .isInstanceOf(AssertionError.class)
+                        .hasMessageContainingAll(
+                                "data race on index 0 of PE 0's long[2]", "UsersTests.bRacy(Programs.java:"));
     }
 
     private static Outcome check(int pes, Class<?> program, Object... arguments) {
-        return Command.shmemrun("-n", pes, "--check", QUICK_START, "-cp", CLASSES, program.getName(), List.of(arguments))
+        return Command.shmemrun(
+                        "-n", pes, "--check", QUICK_START, "-cp", CLASSES, program.getName(), List.of(arguments))
                 .run();
     }
 

@@ -38,8 +38,8 @@ class CheckedConformanceTest {
     @Timeout(value = 15, unit = TimeUnit.MINUTES)
     void onlyTheTestsThatRaceOnPurposeAreReported() {
         // The checker makes garbage, which that chapter forbids.
-        PostDiscoveryFilter withoutGarbage = test ->
-                FilterResult.includedIf(!test.getUniqueId().toString().contains("[nested-class:Garbage]"));
+        PostDiscoveryFilter withoutGarbage =
+                test -> FilterResult.includedIf(!test.getUniqueId().toString().contains("[nested-class:Garbage]"));
         Events tests = EngineTestKit.engine("junit-jupiter")
                 .configurationParameter("jshmem.internal.checkAt", "2")
                 .configurationParameter("jshmem.junit.jvmOptions", "-Djshmem.full=false")
@@ -52,7 +52,9 @@ class CheckedConformanceTest {
         Map<String, String> failures = new TreeMap<>();
         for (Event failed : tests.failed().list()) {
             TestExecutionResult result = failed.getRequiredPayload(TestExecutionResult.class);
-            failures.put(nameOf(failed.getTestDescriptor()), String.valueOf(result.getThrowable().orElseThrow()));
+            failures.put(
+                    nameOf(failed.getTestDescriptor()),
+                    String.valueOf(result.getThrowable().orElseThrow()));
         }
         assertThat(tests.succeeded().count()).isGreaterThan(100);
         assertThat(failures).containsOnlyKeys(RACE_ON_PURPOSE);

@@ -28,7 +28,13 @@ class NoFalseAlarmTest {
             })
     void anExampleHasNoRace(String command) {
         Outcome outcome = Command.shmemrun(
-                        "-n", Effort.of(3, 5), "--check", "-J-XX:TieredStopAtLevel=1", "-cp", EXAMPLES, List.of(command.split(" ", -1)))
+                        "-n",
+                        Effort.of(3, 5),
+                        "--check",
+                        "-J-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        EXAMPLES,
+                        List.of(command.split(" ", -1)))
                 .in(Command.ROOT)
                 .run();
 

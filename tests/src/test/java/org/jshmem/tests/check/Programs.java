@@ -1,11 +1,11 @@
 package org.jshmem.tests.check;
 
+import org.jshmem.Cmp;
 import org.jshmem.LongArray;
 import org.jshmem.Op;
 import org.jshmem.OutOfSymmetricMemoryException;
 import org.jshmem.Shmem;
 import org.jshmem.SignalOp;
-import org.jshmem.Cmp;
 import org.jshmem.junit.ShmemTest;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.TestMethodOrder;

@@ -97,7 +97,8 @@ abstract class SignalRules extends Twins {
         twins(
                 () -> {
                     on(0, () -> flag.on(1).put(0, 1));
-                    while (me == 1 && !(mended ? flag.test(0, Cmp.EQ, 1) : flag.on(1).get(0) == 1)) {
+                    while (me == 1
+                            && !(mended ? flag.test(0, Cmp.EQ, 1) : flag.on(1).get(0) == 1)) {
                         Thread.yield();
                     }
                 },
@@ -225,7 +226,8 @@ abstract class SignalRules extends Twins {
     void aHandlerSeesWhatWasPutOnItsPeBeforeTheMessage() throws Exception {
         twins(
                 () -> {
-                    Mailbox mailbox = shmem.allocMailbox(message -> data.on((int) message.getLong()).get(0));
+                    Mailbox mailbox = shmem.allocMailbox(
+                            message -> data.on((int) message.getLong()).get(0));
                     int target = mended ? 1 : 2;
                     on(0, () -> {
                         data.on(target).put(0, 1);
@@ -249,7 +251,10 @@ abstract class SignalRules extends Twins {
                         data.set(0, hops);
                         data.on((me + 1) % PES).atomicInc(1);
                         if (hops > 0) {
-                            message.mailbox().to((me + 1) % PES).putLong(hops - 1).send();
+                            message.mailbox()
+                                    .to((me + 1) % PES)
+                                    .putLong(hops - 1)
+                                    .send();
                         }
                     });
                     on(0, () -> mailbox.send(1, mended ? 10 : 0));

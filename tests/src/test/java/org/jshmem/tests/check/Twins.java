@@ -37,7 +37,10 @@ abstract class Twins {
         mended = false;
         List<String> reports = reportsOf(program);
         // Two PEs may each meet the race, from its two sides.
-        assertThat(reports).as("the racy twin").isNotEmpty().allSatisfy(report -> assertThat(report).contains(texts));
+        assertThat(reports)
+                .as("the racy twin")
+                .isNotEmpty()
+                .allSatisfy(report -> assertThat(report).contains(texts));
     }
 
     void clean(Program program) throws Exception {

@@ -141,7 +141,10 @@ class ExamplesTest {
     }
 
     private static String checksum(String output) {
-        return output.lines().filter(line -> line.startsWith("Checksum")).findFirst().orElseThrow();
+        return output.lines()
+                .filter(line -> line.startsWith("Checksum"))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** The textbook recurrence, on the example's sequences. */

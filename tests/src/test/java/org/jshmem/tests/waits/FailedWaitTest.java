@@ -39,7 +39,12 @@ class FailedWaitTest {
     /** One of each thing to wait for. Two sessions that make it first have it at the same places. */
     private record Things(Team team, Team other, LongArray array, GlobalLock lock, StoreCounter counter) {
         Things(Shmem shmem) {
-            this(copyOfWorld(shmem), copyOfWorld(shmem), shmem.allocLongs(1024), shmem.allocLock(), shmem.allocStoreCounter());
+            this(
+                    copyOfWorld(shmem),
+                    copyOfWorld(shmem),
+                    shmem.allocLongs(1024),
+                    shmem.allocLock(),
+                    shmem.allocStoreCounter());
         }
     }
 
@@ -50,7 +55,8 @@ class FailedWaitTest {
         for (ThreadFactory kind : List.of(PLATFORM, VIRTUAL)) {
             // Closed while they spin or sleep, and after they have come to be reported and polled for.
             for (int millis : new int[] {0, 200}) {
-                List<Waiter> stale = closeWithWaiters(kind, millis, folder.resolve(kind.equals(VIRTUAL) + "-" + millis));
+                List<Waiter> stale =
+                        closeWithWaiters(kind, millis, folder.resolve(kind.equals(VIRTUAL) + "-" + millis));
                 try (Shmem shmem = Shmem.init()) {
                     useAllThatTheyWaitedFor(shmem, stale);
                 }
@@ -99,7 +105,9 @@ class FailedWaitTest {
         fresh.lock.unlock();
 
         for (Waiter waiter : stale) {
-            assertThat(waiter.failure()).isInstanceOf(IllegalStateException.class).hasMessageContaining("closed");
+            assertThat(waiter.failure())
+                    .isInstanceOf(IllegalStateException.class)
+                    .hasMessageContaining("closed");
         }
         assertThat(fresh.other.reduce(Op.SUM, 1L)).isEqualTo(shmem.nPes());
         assertThat(fresh.array.toArray()).containsOnly(shmem.nPes());
@@ -134,7 +142,9 @@ class FailedWaitTest {
             assertThat(sound.tryLock()).isTrue();
         }
         for (Waiter waiter : waiters) {
-            assertThat(waiter.failure()).isInstanceOf(DeadlockException.class).hasMessageContainingAll("unusable", "PE 1");
+            assertThat(waiter.failure())
+                    .isInstanceOf(DeadlockException.class)
+                    .hasMessageContainingAll("unusable", "PE 1");
         }
         rest.barrier();
         assertThatThrownBy(spoiled::tryLock)
@@ -193,7 +203,8 @@ class FailedWaitTest {
     void whereverTheStackEndsInACollectiveNoSumIsWrongAndNobodyHangs(Shmem shmem) {
         Waiter.pause(shmem.myPe() == 0 ? 200 : 0);
         shmem.world().reduce(Op.SUM, 1L); // A long wait, so that no class is first initialised at the stack's end.
-        List<Team> teams = Stream.generate(() -> copyOfWorld(shmem)).limit(DEPTHS).toList();
+        List<Team> teams =
+                Stream.generate(() -> copyOfWorld(shmem)).limit(DEPTHS).toList();
         if (shmem.myPe() == 0) {
             List<Waiter> waiters = teams.stream()
                     .map(team -> Waiter.start(PLATFORM, () -> {
@@ -249,7 +260,8 @@ class FailedWaitTest {
             // The first has stack enough, so that no class is first initialised at its end.
             for (int depth = -1; depth < DEPTHS; depth++) {
                 asked.on(0).atomicInc(0);
-                overflows += takeAndUnlock(held.get(depth + 1), depth < 0 ? 2000 : spareFrames(depth), GlobalLock::lock);
+                overflows +=
+                        takeAndUnlock(held.get(depth + 1), depth < 0 ? 2000 : spareFrames(depth), GlobalLock::lock);
             }
             for (int depth = 0; depth < DEPTHS; depth++) {
                 overflows += takeAndUnlock(free.get(3 * depth), spareFrames(depth), GlobalLock::lock);
