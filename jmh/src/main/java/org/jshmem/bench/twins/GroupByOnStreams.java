@@ -17,10 +17,10 @@ public final class GroupByOnStreams {
         Function<String, String> key = line -> line.substring(0, line.indexOf(','));
         ToLongFunction<String> amount = line -> Long.parseLong(line, line.indexOf(',') + 1, line.length(), 10);
         Map<String, Long> sums;
-        try (Stream<String> lines = Files.lines(Path.of(args[0])).parallel()) {
+        try (Stream<String> lines = Files.lines(Path.of(args[0]))) {
             sums = args.length > 1
-                    ? lines.collect(Collectors.groupingByConcurrent(key, Collectors.summingLong(amount)))
-                    : lines.collect(Collectors.groupingBy(key, Collectors.summingLong(amount)));
+                    ? lines.parallel().collect(Collectors.groupingByConcurrent(key, Collectors.summingLong(amount)))
+                    : lines.parallel().collect(Collectors.groupingBy(key, Collectors.summingLong(amount)));
         }
         long checksum = 0;
         for (Map.Entry<String, Long> group : sums.entrySet()) {

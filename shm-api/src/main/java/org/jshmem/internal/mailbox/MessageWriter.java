@@ -231,6 +231,7 @@ public final class MessageWriter {
         bytes = larger.bytes;
     }
 
+    @SuppressWarnings("ReferenceEquality")
     private boolean isInPlace() {
         return bytes != own.bytes;
     }
