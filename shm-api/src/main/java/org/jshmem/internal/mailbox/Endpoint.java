@@ -141,7 +141,7 @@ public final class Endpoint {
         try {
             if (!outboxes.flush() && !owner.handling) {
                 while (!progress()) {
-                    wait.await("flush", MailboxWait.EVERY_TARGET, Wait.FOREVER);
+                    wait.awaitRoom("flush", MailboxWait.EVERY_TARGET);
                 }
             }
         } finally {
@@ -175,7 +175,7 @@ public final class Endpoint {
                     break;
                 }
                 long left = timeoutNanos == Wait.FOREVER ? timeoutNanos : timeoutNanos - (System.nanoTime() - start);
-                if (left <= 0 || !wait.await("receive", MailboxWait.EVERY_TARGET, left)) {
+                if (left <= 0 || !wait.awaitMessage(left)) {
                     break;
                 }
             }
@@ -249,7 +249,7 @@ public final class Endpoint {
         try {
             inbox.drain(owner);
             while (!outbox.publishBacklog()) {
-                wait.await("send", outbox.target, Wait.FOREVER);
+                wait.awaitRoom("send", outbox.target);
                 inbox.drain(owner);
             }
         } finally {

@@ -82,7 +82,7 @@ final class Finish extends Collective implements Progress {
     private void settle() {
         try {
             while (!endpoint.progress()) {
-                wait.await("finish", MailboxWait.EVERY_TARGET, MailboxWait.FOREVER);
+                wait.awaitRoom("finish", MailboxWait.EVERY_TARGET);
             }
         } catch (Throwable e) {
             round.together(e); // This PE is between two waves, so it is still in step.

@@ -17,6 +17,7 @@ final class MailboxWait extends LocalWait {
     private String call = "";
     private int target;
     private boolean timed;
+    private boolean takesAnyMessage;
 
     MailboxWait(Epoch epoch, Inbox inbox, Outboxes outboxes) {
         this.epoch = epoch;
@@ -24,12 +25,19 @@ final class MailboxWait extends LocalWait {
         this.outboxes = outboxes;
     }
 
-    /**
-     * Returns false if the time ran out.
-     *
-     * @param target the PE at which room matters, or {@link #EVERY_TARGET}
-     */
-    boolean await(String call, int target, long timeoutNanos) {
+    /** For a call that needs room at one PE, or at {@link #EVERY_TARGET}. */
+    void awaitRoom(String call, int target) {
+        takesAnyMessage = false;
+        await(call, target, FOREVER);
+    }
+
+    /** For a {@code receive}. Returns false if the time ran out. */
+    boolean awaitMessage(long timeoutNanos) {
+        takesAnyMessage = true;
+        return await("receive", EVERY_TARGET, timeoutNanos);
+    }
+
+    private boolean await(String call, int target, long timeoutNanos) {
         this.call = call;
         this.target = target;
         timed = timeoutNanos != FOREVER;
@@ -61,6 +69,12 @@ final class MailboxWait extends LocalWait {
         return timed
                 ? WaitStatus.NOBODY
                 : fullTargets().stream().filter(epoch::hasLeft).findFirst().orElse(WaitStatus.NOBODY);
+    }
+
+    /** Room is made by the target alone, whereas a message may come from any PE. */
+    @Override
+    protected boolean mayNeed(int pe) {
+        return takesAnyMessage || fullTargets().get(pe);
     }
 
     @Override

@@ -20,6 +20,7 @@ import org.jshmem.tests.joining.Programs.Impatient;
 import org.jshmem.tests.joining.Programs.Mistaken;
 import org.jshmem.tests.joining.Programs.Parent;
 import org.jshmem.tests.joining.Programs.Quitter;
+import org.jshmem.tests.joining.Programs.SlowConsumer;
 import org.jshmem.tests.joining.Programs.Survivors;
 import org.jshmem.tests.support.Command;
 import org.jshmem.tests.support.Running;
@@ -154,6 +155,19 @@ class JoinTest {
 
         assertThat(waiting.await().assertStatus(0).lines()).containsExactly("sum 2");
         assertThat(slow.await().assertStatus(0).err()).hasLineCount(1);
+    }
+
+    @Test
+    void aWaitForRoomAtALivePeGoesOnAfterAnothersDeath() throws IOException {
+        Running producer = jvms.start(0, 3, java(SlowConsumer.class));
+        Running consumer = jvms.start(1, 3, java(SlowConsumer.class).interactive());
+        jvms.start(2, 3, java(SlowConsumer.class));
+
+        consumer.until("the death", () -> consumer.err().contains("has died"));
+        consumer.type("\n");
+
+        producer.await().assertStatus(0);
+        consumer.await().assertStatus(0);
     }
 
     @ParameterizedTest

@@ -8,8 +8,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.jshmem.Cmp;
+import org.jshmem.DeadlockException;
 import org.jshmem.GlobalLock;
 import org.jshmem.LongArray;
+import org.jshmem.Mailbox;
 import org.jshmem.Op;
 import org.jshmem.Shmem;
 import org.jshmem.ShmemException;
@@ -138,6 +140,43 @@ final class Programs {
                             .isFalse();
                 }
                 IO.println("sum " + pair.reduce(Op.SUM, 1));
+            }
+        }
+    }
+
+    /** PE 2 dies. PE 0 then waits long for room in the mailbox of PE 1. */
+    static final class SlowConsumer {
+        private static final int MESSAGES = 100;
+
+        private int handled;
+
+        void main() throws InterruptedException {
+            try (Shmem shmem = Shmem.init()) {
+                Mailbox mailbox = shmem.allocMailbox(_ -> handled++, 4096);
+                shmem.barrierAll();
+                switch (shmem.myPe()) {
+                    case 0 -> produce(mailbox);
+                    case 1 -> consume(mailbox);
+                    default -> Runtime.getRuntime().halt(9);
+                }
+            }
+        }
+
+        private static void produce(Mailbox mailbox) {
+            for (int i = 0; i < MESSAGES; i++) {
+                mailbox.send(1, new byte[100], 0, 100);
+            }
+            mailbox.flush();
+            assertThatThrownBy(() -> mailbox.send(2, new byte[100_000], 0, 100_000))
+                    .isInstanceOf(DeadlockException.class)
+                    .hasMessageContaining("PE 2 has died");
+        }
+
+        private void consume(Mailbox mailbox) throws InterruptedException {
+            IO.readln();
+            while (handled < MESSAGES) {
+                Thread.sleep(250); // Long enough for the sender's wait to be inspected.
+                assertThat(mailbox.receive(Duration.ofSeconds(20))).isPositive();
             }
         }
     }
