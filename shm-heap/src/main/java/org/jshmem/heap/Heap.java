@@ -13,6 +13,7 @@ import org.jshmem.heap.job.PeBlock;
 import org.jshmem.heap.job.Sizes;
 import org.jshmem.heap.job.StrideLimit;
 import org.jshmem.heap.linux.Machine;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One PE's symmetric heap. A <i>displacement</i> counts bytes from its start.
@@ -157,9 +158,9 @@ public final class Heap {
         }
     }
 
-    /** Gives back what {@link #back} got for a plan that is not carried out. */
-    public synchronized void abandon(Block block, long keptBytes) {
-        long start = keptBytes == 0 ? block.displacement : block.displacement + Allocator.footprint(keptBytes);
+    /** Gives back what {@link #back} got for a plan that is not carried out. A resize's old block stays as it is. */
+    public synchronized void abandon(Block block, @Nullable Block old) {
+        long start = old != null && old.displacement == block.displacement ? old.end() : block.displacement;
         if (start < block.end() && allocator.isFree(start, block.end())) {
             allocator.take(start, block.end());
             pages.release(allocator.give(start, block.end()), 0);

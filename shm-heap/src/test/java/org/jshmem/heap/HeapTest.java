@@ -94,6 +94,25 @@ class HeapTest {
         heap.reset();
     }
 
+    /** As when a peer finds no memory after this PE has got its own. An empty block takes up room too. */
+    @ParameterizedTest(name = "from {0} bytes")
+    @ValueSource(longs = {0, 100})
+    void anAbandonedResizeGivesItsPagesBackAndLeavesTheOldBlockItsPlace(long bytes) {
+        Heap heap = new Heap(job);
+        Heap.Block old = allocateFilled(heap, bytes);
+        Heap.Block grown = heap.planResize(old, 6 * MIB);
+        heap.back(grown, bytes);
+        segment(grown).fill((byte) 1);
+
+        heap.abandon(grown, old);
+
+        assertAll((byte) 1, old, 0, bytes);
+        assertAll((byte) 0, grown, 2 * MIB, 6 * MIB);
+        assertThat(heap.plan(1, 64, true).displacement()).isEqualTo(old.end());
+        assertThat(heap.used()).isEqualTo(bytes);
+        heap.reset();
+    }
+
     private Heap.Block allocateFilled(Heap heap, long bytes) {
         Heap.Block block = heap.plan(bytes, 64, true);
         heap.back(block, 0);

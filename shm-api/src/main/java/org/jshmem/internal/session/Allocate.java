@@ -108,7 +108,7 @@ abstract class Allocate extends Collective {
             }
             round.sync();
         } catch (OutOfSymmetricMemoryException e) {
-            heap.abandon(block, inPlace ? Math.max(1, kept) : 0); // An empty block takes up room too.
+            heap.abandon(block, old == null ? null : old.block);
             round.sync();
             throw e;
         }

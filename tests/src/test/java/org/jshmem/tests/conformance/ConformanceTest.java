@@ -42,6 +42,9 @@ class ConformanceTest {
     class Collectives extends CollectivesChapter {}
 
     @Nested
+    class LargeArrays extends LargeArraysChapter {}
+
+    @Nested
     class CollectiveRefusals extends CollectiveRefusalsChapter {}
 
     @Nested

@@ -8,6 +8,7 @@ import static org.jshmem.tests.conformance.Refusals.outOfBounds;
 import static org.jshmem.tests.conformance.Type.forTypes;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Collections;
@@ -16,6 +17,7 @@ import org.jshmem.ByteArray;
 import org.jshmem.GlobalPointer;
 import org.jshmem.Shmem;
 import org.jshmem.SymmetricArray;
+import org.jshmem.junit.ShmemTest;
 
 /** A PE's own copy, slices, views and global pointers. */
 abstract class LocalAccessChapter {
@@ -61,6 +63,44 @@ abstract class LocalAccessChapter {
             assertEquals(type.zeros(64), whole.values());
             assertEquals(type.sample(1, 4), Type.toList(buffer));
         });
+    }
+
+    @ShmemTest(pes = 2)
+    void anIntIndexMeansWhatALongOneMeans(Shmem shmem) {
+        forTypes(type -> {
+            List<Number> mine = type.sample(shmem.myPe(), 12);
+            Symmetric whole = type.alloc(shmem, 16);
+            Symmetric slice = whole.slice(3, 12);
+            for (int index = 0; index < 12; index++) {
+                slice.call("set", index, mine.get(index));
+                assertEquals(mine.get(index), slice.call("get", (long) index));
+                assertEquals(mine.get(index), whole.call("get", index + 3));
+            }
+            for (int index : new int[] {-1, 16, 1 << 29, Integer.MAX_VALUE, Integer.MIN_VALUE}) {
+                assertRefusedAlike(IndexOutOfBoundsException.class, whole, index);
+            }
+            assertRefusedAlike(IndexOutOfBoundsException.class, slice, -1);
+            assertRefusedAlike(IndexOutOfBoundsException.class, slice, 12);
+            assertRefusedAlike(IndexOutOfBoundsException.class, whole.slice(4, 0), 0);
+            assertEquals(Model.overlay(type.zeros(16), 3, mine), whole.values());
+
+            Symmetric resized = whole.resize(17);
+            resized.call("free");
+            for (Symmetric dead : List.of(whole, slice, resized)) {
+                assertRefusedAlike(IllegalStateException.class, dead, 0);
+                assertRefusedAlike(IllegalStateException.class, dead, -1);
+            }
+        });
+    }
+
+    private static void assertRefusedAlike(Class<? extends RuntimeException> kind, Symmetric array, int index) {
+        Number one = array.type().of(1);
+        assertEquals(
+                assertThrows(kind, () -> array.call("get", (long) index)).getMessage(),
+                assertThrows(kind, () -> array.call("get", index)).getMessage());
+        assertEquals(
+                assertThrows(kind, () -> array.call("set", (long) index, one)).getMessage(),
+                assertThrows(kind, () -> array.call("set", index, one)).getMessage());
     }
 
     @OnEveryJob

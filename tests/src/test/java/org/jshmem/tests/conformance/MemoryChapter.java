@@ -5,6 +5,7 @@ import static org.jshmem.tests.conformance.Pes.next;
 import static org.jshmem.tests.conformance.Pes.pause;
 import static org.jshmem.tests.conformance.Pes.previous;
 import static org.jshmem.tests.conformance.Refusals.illegal;
+import static org.jshmem.tests.conformance.Refusals.outOfBounds;
 import static org.jshmem.tests.conformance.Refusals.refused;
 import static org.jshmem.tests.conformance.Refusals.stale;
 import static org.jshmem.tests.conformance.Type.forTypes;
@@ -174,6 +175,24 @@ abstract class MemoryChapter {
     }
 
     @OnEveryJob
+    void aFailedResizeLeavesAnEmptyArrayItsOwnPlace(Shmem shmem) {
+        long used = shmem.heapUsed();
+        LongArray empty = shmem.allocLongs(0);
+        refused(OutOfSymmetricMemoryException.class, () -> empty.resize(1L << 50), "resize");
+        LongArray neighbour = shmem.allocLongs(3);
+        neighbour.fill(7);
+
+        LongArray grown = empty.resize(2);
+
+        assertArrayEquals(new long[2], grown.toArray());
+        grown.fill(-1);
+        grown.free();
+        assertArrayEquals(new long[] {7, 7, 7}, neighbour.toArray());
+        neighbour.free();
+        assertEquals(used, shmem.heapUsed());
+    }
+
+    @OnEveryJob
     void onlyAWholeLiveArrayCanBeFreedOrResized(Shmem shmem) {
         forTypes(type -> {
             Symmetric array = type.alloc(shmem, 8);
@@ -213,7 +232,7 @@ abstract class MemoryChapter {
     }
 
     @ShmemTest(pes = 2)
-    void aPutBeyondFourGibibytesArrives(Shmem shmem) {
+    void anArrayOfOverFourGibibytesIsReachedByBothKindsOfIndex(Shmem shmem) {
         long index = (1L << 32) + 5;
         assumeTrue(shmem.world().reduce(Op.AND, shmem.heapAvailable() > index + 512 * MIB), "too little memory");
         ByteArray array = shmem.allocBytes(index + 59);
@@ -223,9 +242,26 @@ abstract class MemoryChapter {
         shmem.barrierAll();
         byte[] seen = {array.get(index), array.get(index + 21), array.get(5), array.get((1L << 31) + 5)};
         long added = array.slice(1L << 32, 64).asLongs().get(1);
+        checkIntIndices(array);
         array.free();
 
         assertArrayEquals(new byte[] {77, 2, 0, 0}, seen);
         assertEquals(3, added);
+    }
+
+    /** An int cannot hold this length, whose low 32 bits are 64, and its largest value is an index like any other. */
+    private static void checkIntIndices(ByteArray array) {
+        for (int index : new int[] {64, Integer.MAX_VALUE - 1, Integer.MAX_VALUE}) {
+            array.set(index, (byte) 1);
+            assertEquals(1, array.get((long) index));
+            array.set((long) index, (byte) 2);
+            assertEquals(2, array.get(index));
+        }
+        for (int index : new int[] {-1, Integer.MIN_VALUE}) {
+            outOfBounds(() -> array.get(index), "get", "" + index, "length " + array.length());
+            outOfBounds(() -> array.set(index, (byte) 1), "set", "" + index, "length " + array.length());
+        }
+        outOfBounds(() -> array.slice(0, Integer.MAX_VALUE).get(Integer.MAX_VALUE), "get");
+        assertEquals(2, array.slice(0, 1L << 31).get(Integer.MAX_VALUE));
     }
 }

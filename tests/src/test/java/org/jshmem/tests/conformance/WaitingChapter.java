@@ -13,6 +13,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -25,6 +26,7 @@ import org.jshmem.GlobalLock;
 import org.jshmem.IntArray;
 import org.jshmem.Shmem;
 import org.jshmem.WaitSet;
+import org.jshmem.junit.ShmemTest;
 
 /** Point-to-point synchronisation. */
 abstract class WaitingChapter {
@@ -163,6 +165,24 @@ abstract class WaitingChapter {
             assertEquals(Set.of(0, 2, 3), Stream.generate(set::waitAny).limit(3).collect(Collectors.toSet()));
             assertEquals(Set.of(0, 2, 3), Stream.generate(set::testAny).limit(3).collect(Collectors.toSet()));
         });
+    }
+
+    /** As C programs do, this one makes a new set for each call, and perhaps other sets in between. */
+    @ShmemTest(pes = 1)
+    void anyIsFairAcrossWaitSets(Shmem shmem) {
+        IntArray flags = shmem.allocInts(8);
+        flags.set(0, new int[] {1, 0, 1, 1, 0, 0, 1, 1});
+        for (int between = 0; between < 10; between++) {
+            Set<Integer> tested = new HashSet<>();
+            Set<Integer> awaited = new HashSet<>();
+            for (int call = 0; call < 200; call++) {
+                tested.add(flags.watch(Cmp.EQ, 1).testAny());
+                awaited.add(flags.slice(0, 4).watch(Cmp.EQ, 1).waitAny());
+                IntStream.range(0, between).forEach(_ -> flags.watch(Cmp.EQ, 0).testAny());
+            }
+            assertEquals(Set.of(0, 2, 3, 6, 7), tested, between + " sets in between");
+            assertEquals(Set.of(0, 2, 3), awaited, between + " sets in between");
+        }
     }
 
     @OnEveryJob

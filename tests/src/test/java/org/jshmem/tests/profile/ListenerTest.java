@@ -1,6 +1,7 @@
 package org.jshmem.tests.profile;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,7 +10,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.jshmem.Cmp;
 import org.jshmem.GlobalLock;
 import org.jshmem.LongArray;
@@ -49,11 +52,14 @@ public class ListenerTest {
         private static final List<String> HEARD = new ArrayList<>();
         private static final Set<Operation> UNHEARD = EnumSet.allOf(Operation.class);
 
+        private static Runnable meddling = () -> {};
+
         private final Shmem own = Shmem.init();
 
         @Override
         public void before(Operation operation, int pe, long bytes) {
             own.world().sync();
+            meddling.run();
             UNHEARD.remove(operation);
             HEARD.add("before " + operation + " " + pe + " " + bytes);
         }
@@ -75,6 +81,7 @@ public class ListenerTest {
                 expect("ALLOC -1 512", () -> {});
                 oneSided(shmem, a);
                 atomics(a.on(1));
+                failingBatches(a);
                 together(shmem, a);
                 ragged(shmem.world());
                 files(shmem.world(), a);
@@ -108,6 +115,23 @@ public class ListenerTest {
             expect("TEST -1 0", () -> a.test(0, Cmp.EQ, 0));
             expect("WAIT -1 0", () -> a.waitUntil(63, Cmp.NE, 0, Duration.ofMillis(1)));
             expect("WAIT -1 0", () -> a.watch(Cmp.EQ, 0).waitAny());
+        }
+
+        /** An index goes bad after the call has checked it, as when another thread changes the caller's array. */
+        private static void failingBatches(LongArray a) {
+            long[] indices = new long[2];
+            meddling = () -> indices[1] = -1;
+            Map<String, ThrowingCallable> batches = Map.of(
+                    "GATHER", () -> a.gather(new int[2], indices, new long[2], 2),
+                    "SCATTER", () -> a.scatter(new int[2], indices, new long[2], 2),
+                    "ATOMIC_UPDATE", () -> a.atomicUpdate(Op.OR, new int[2], indices, new long[2], 2));
+            batches.forEach((operation, batch) -> {
+                indices[1] = 0;
+                expect(
+                        operation + " -1 16",
+                        () -> assertThatThrownBy(batch).isInstanceOf(IndexOutOfBoundsException.class));
+            });
+            meddling = () -> {};
         }
 
         private static void atomics(RemoteLongs r) {
