@@ -19,7 +19,10 @@ import org.junit.platform.commons.support.AnnotationSupport;
 final class JobSizes implements TestTemplateInvocationContextProvider {
     private static final int MOST_PES = 1024;
 
-    /** For JShmem's own suite: runs every test once, checked, at the first of its sizes that is at least this. */
+    /** For JShmem's own suite: runs every test once, at the first of its sizes that is at least this. */
+    private static final String RUN_AT = "jshmem.internal.runAt";
+
+    /** Likewise, and checked. */
     private static final String CHECK_AT = "jshmem.internal.checkAt";
 
     private record Size(int pes, boolean check) implements TestTemplateInvocationContext {
@@ -60,13 +63,14 @@ final class JobSizes implements TestTemplateInvocationContextProvider {
             }
         }
         Optional<Integer> checkAt = context.getConfigurationParameter(CHECK_AT, Integer::valueOf);
-        if (checkAt.isPresent()) {
+        Optional<Integer> runAt = checkAt.or(() -> context.getConfigurationParameter(RUN_AT, Integer::valueOf));
+        if (runAt.isPresent()) {
             return Stream.of(new Size(
                     IntStream.of(sizes)
-                            .filter(pes -> pes >= checkAt.get())
+                            .filter(pes -> pes >= runAt.get())
                             .findFirst()
                             .orElse(sizes[sizes.length - 1]),
-                    true));
+                    checkAt.isPresent() || test.check()));
         }
         return IntStream.of(sizes).mapToObj(pes -> new Size(pes, test.check()));
     }

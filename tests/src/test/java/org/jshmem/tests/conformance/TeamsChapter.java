@@ -18,6 +18,7 @@ import org.jshmem.LongArray;
 import org.jshmem.Op;
 import org.jshmem.Shmem;
 import org.jshmem.Team;
+import org.jshmem.atomics.sync.Rendezvous;
 import org.jshmem.junit.ShmemTest;
 import org.junit.jupiter.api.function.Executable;
 
@@ -174,5 +175,15 @@ abstract class TeamsChapter {
 
     private static List<Integer> those(Shmem shmem, IntPredicate wanted) {
         return IntStream.range(0, shmem.nPes()).filter(wanted).boxed().toList();
+    }
+
+    /** Without this, {@link GroupedConformanceTest} could run on the flat form and nobody would know. */
+    @ShmemTest(pes = 5)
+    void teamsMeetInTheFormThatTheJobAsksFor() {
+        Rendezvous ofTwo = Rendezvous.of(new int[] {0, 1}, new long[2], 0, new long[2]);
+
+        assertEquals(
+                Integer.getInteger("jshmem.internal.flatLimit", 2) < 2 ? "GroupedRendezvous" : "FlatRendezvous",
+                ofTwo.getClass().getSimpleName());
     }
 }
