@@ -33,12 +33,12 @@ import org.jshmem.internal.waiting.LocalWait;
  * handler may send and flush, on any mailbox, and then never waits: what finds no room is kept in the Java heap.
  *
  * <p><b>A handler's exception</b> comes out of the call that ran it, and the mailbox stays usable. That message counts
- * as handled, and one that the handler had started but not sent is dropped. A {@code send} that is interrupted so, or by
- * a {@link DeadlockException}, has sent its whole message: do not send it again.
+ * as handled, and one that the handler had started but not sent is dropped. A {@code send} that is interrupted so, or
+ * by a {@link DeadlockException}, has sent its whole message: do not send it again.
  *
  * <p><b>Threads.</b> A mailbox belongs to the thread that first uses it, until {@link #finish} returns. Any other gets
- * an {@link IllegalStateException}, as does a handler that calls {@code poll}, {@code receive}, {@code finish} or {@code
- * free}.
+ * an {@link IllegalStateException}, as does a handler that calls {@code poll}, {@code receive}, {@code finish} or
+ * {@code free}.
  *
  * <p>A wait that can no longer end throws {@link DeadlockException}. A PE that closes with messages that it has not
  * flushed or handled says so on standard error.

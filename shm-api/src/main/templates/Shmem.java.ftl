@@ -73,9 +73,9 @@ public final class Shmem implements AutoCloseable {
     }
 
     /**
-     * Joins the job: the launcher's, the one that {@link #join} or the variable {@code JSHMEM_JOIN} names, or else a job
-     * of one PE. Calls nest, and only the outermost waits for the other PEs. After the last {@link #close} it starts
-     * afresh. C: {@code shmem_init}, {@code shmem_init_thread}.
+     * Joins the job: the launcher's, the one that {@link #join} or the variable {@code JSHMEM_JOIN} names, or else a
+     * job of one PE. Calls nest, and only the outermost waits for the other PEs. After the last {@link #close} it
+     * starts afresh. C: {@code shmem_init}, {@code shmem_init_thread}.
      *
      * @return a handle of its own, to be closed
      */
@@ -98,8 +98,8 @@ public final class Shmem implements AutoCloseable {
     }
 
     /**
-     * As {@link #init}, for JVMs of one user on one host that were started in any way and in any order. It waits for all
-     * of them, however long that takes. The name is free for another job once they have met.
+     * As {@link #init}, for JVMs of one user on one host that were started in any way and in any order. It waits for
+     * all of them, however long that takes. The name is free for another job once they have met.
      *
      * <p>A JVM stays in its first job until it ends: a later {@code init}, or an equal {@code join}, opens that job
      * again. Once a PE has ended without {@link #close}, untimed waits that may be for it throw {@link
@@ -312,7 +312,9 @@ public final class Shmem implements AutoCloseable {
         System.out.flush();
     }
 
-    /** Pauses this PE's {@link ShmemListener}s with 0 or less, and resumes them with more. C: {@code shmem_pcontrol}. */
+    /**
+     * Pauses this PE's {@link ShmemListener}s with 0 or less, and resumes them with more. C: {@code shmem_pcontrol}.
+     */
     public void pcontrol(int level) {
         open("pcontrol");
         Listeners.pcontrol(level);

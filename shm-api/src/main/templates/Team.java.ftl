@@ -145,12 +145,16 @@ public final class Team {
         return new Context(this, false);
     }
 
-    /** Returns once every member has called. Their earlier plain stores are then visible. C: {@code shmem_team_sync}. */
+    /**
+     * Returns once every member has called. Their earlier plain stores are then visible. C: {@code shmem_team_sync}.
+     */
     public void sync() {
         barrier.run(CollectiveKind.SYNC);
     }
 
-    /** As {@link #sync}, and completes the members' puts and atomics too. C: {@code shmem_quiet}, {@code shmem_sync}. */
+    /**
+     * As {@link #sync}, and completes the members' puts and atomics too. C: {@code shmem_quiet}, {@code shmem_sync}.
+     */
     public void barrier() {
         barrier.run(CollectiveKind.BARRIER);
     }
@@ -199,7 +203,9 @@ public final class Team {
         reduce(op, values, values);
     }
 
-    /** {@return all members' values, combined by {@code AND}, {@code OR} or {@code XOR}} C: {@code shmem_and_reduce}. */
+    /**
+     * {@return all members' values, combined by {@code AND}, {@code OR} or {@code XOR}} C: {@code shmem_and_reduce}.
+     */
     public boolean reduce(Op op, boolean value) {
         return valueReduction.run(CollectiveKind.REDUCE_BOOLEAN, Element.LONG, op, value ? 1 : 0) != 0;
     }

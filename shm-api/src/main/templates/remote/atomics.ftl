@@ -116,7 +116,9 @@
         return old;
     }
 
-    /** As {@link #atomicFetchInc}, with the result in {@code fetch[fetchIndex]}. C: {@code shmem_atomic_fetch_inc_nbi}. */
+    /**
+     * As {@link #atomicFetchInc}, with the result in {@code fetch[fetchIndex]}. C: {@code shmem_atomic_fetch_inc_nbi}.
+     */
     public void atomicFetchIncNbi(long index, ${t}[] fetch, int fetchIndex) {
         checkFetch("atomicFetchIncNbi", index, fetch, fetchIndex);
         fetch[fetchIndex] = atomicFetchInc(index);
