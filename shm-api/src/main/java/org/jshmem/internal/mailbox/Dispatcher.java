@@ -81,6 +81,8 @@ final class Dispatcher {
             }
             Listeners.after(notified, Operation.HANDLE, Listeners.NO_PE, 0);
         }
+        // A handler may take any time, and after a close the lanes may be the next session's arrays.
+        mailbox.epoch.checkOpen("after a mailbox's handler");
     }
 
     private void handleAll(Owner owner) {

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -22,6 +23,7 @@ import org.jshmem.CollectiveMismatchException;
 import org.jshmem.DeadlockException;
 import org.jshmem.GlobalLock;
 import org.jshmem.LongArray;
+import org.jshmem.Mailbox;
 import org.jshmem.Op;
 import org.jshmem.Shmem;
 import org.jshmem.StoreCounter;
@@ -114,6 +116,38 @@ class FailedWaitTest {
         assertThat(fresh.counter.received()).isEqualTo(8);
         assertThat(shmem.storeCounter().received()).isEqualTo(8);
         assertThat(shmem.myPe() != 0 || fresh.lock.tryLock()).isTrue();
+    }
+
+    @ShmemTest(pes = 2)
+    void aHandlerThatRunsAtCloseSendsNothingIntoTheNextSession(Shmem first) {
+        Semaphore entered = new Semaphore(0);
+        Semaphore mayReturn = new Semaphore(0);
+        Mailbox mailbox = first.allocMailbox(
+                message -> {
+                    message.mailbox().send(1 - first.myPe(), -1);
+                    entered.release();
+                    mayReturn.acquireUninterruptibly();
+                },
+                4096);
+        Waiter receiver = Waiter.start(PLATFORM, () -> {
+            mailbox.send(first.myPe(), 0);
+            mailbox.receive();
+        });
+        entered.acquireUninterruptibly();
+        first.close();
+
+        try (Shmem shmem = Shmem.init()) {
+            LongArray successor = shmem.allocLongs(4096);
+            mayReturn.release();
+            Throwable failure = catchThrowable(receiver::join);
+            shmem.barrierAll();
+
+            assertThat(successor.toArray()).containsOnly(0);
+            assertThat(failure)
+                    .cause()
+                    .isInstanceOf(IllegalStateException.class)
+                    .hasMessageContaining("closed");
+        }
     }
 
     @ShmemTest(pes = 3)
