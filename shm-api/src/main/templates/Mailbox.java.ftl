@@ -5,9 +5,11 @@
 import java.lang.foreign.ValueLayout;
 import java.time.Duration;
 import org.jshmem.atomics.sync.Wait;
+import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.mailbox.Endpoint;
 import org.jshmem.internal.mailbox.MessageReader;
 import org.jshmem.internal.mailbox.MessageWriter;
+import org.jshmem.internal.observer.Observers;
 import org.jshmem.internal.session.Allocations;
 import org.jshmem.internal.team.TeamState;
 import org.jshmem.internal.waiting.LocalWait;
@@ -211,6 +213,9 @@ public final class Mailbox {
          */
         public Writer put(${type.t}[] source, int from, int count) {
             writer.put(source, source == null ? 0 : source.length, from, count, ${layout(type)});
+            if (ThisPe.OBSERVED) {
+                Observers.used("Writer.put", false, source, from, count);
+            }
             return this;
         }
 </#list>
@@ -278,6 +283,9 @@ public final class Mailbox {
 <#else>
             reader.get(dest, dest.length, from, count, ${layout(type)});
 </#if>
+            if (ThisPe.OBSERVED) {
+                Observers.used("Message.get", true, dest, from, count);
+            }
         }
 </#list>
     }

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.collective.AllToAll;
 import org.jshmem.internal.collective.Barrier;
 import org.jshmem.internal.collective.Broadcast;
@@ -27,6 +28,7 @@ import org.jshmem.internal.element.Element;
 import org.jshmem.internal.file.FileLoad;
 import org.jshmem.internal.file.FileWrite;
 import org.jshmem.internal.memory.Region;
+import org.jshmem.internal.observer.Observers;
 import org.jshmem.internal.team.CollectiveKind;
 import org.jshmem.internal.team.Destroy;
 import org.jshmem.internal.team.Split;
@@ -264,16 +266,26 @@ public final class Team {
     /** Reduces a Java array, of one length on all members, in place. C: {@code shmem_sum_reduce} and its relatives. */
     public void reduce(Op op, ${t}[] values) {
         javaArrayReduction.run(${E}, op, values);
+        if (ThisPe.OBSERVED) {
+            Observers.used("reduce", true, values, 0, values.length);
+        }
     }
 
     /** Copies the root's Java array into the others', which have the same length. C: {@code shmem_broadcast}. */
     public void broadcast(${t}[] values, int root) {
         javaArrayBroadcast.run(${E}, values, root);
+        if (ThisPe.OBSERVED) {
+            Observers.used("broadcast", state.me != root, values, 0, values.length);
+        }
     }
 
     /** {@return the members' Java arrays, of any lengths, end to end} C: {@code shmem_collect}. */
     public ${t}[] collect(${t}[] mine) {
-        return (${t}[]) JavaArrayCollect.run(state, staging, ${E}, mine);
+        ${t}[] all = (${t}[]) JavaArrayCollect.run(state, staging, ${E}, mine);
+        if (ThisPe.OBSERVED) {
+            Observers.used("collect", false, mine, 0, mine.length);
+        }
+        return all;
     }
 </#list>
 <#list types as type>
@@ -288,6 +300,11 @@ public final class Team {
         ${type.t}[][] received = new ${type.t}[state.size][];
         RaggedAllToAll.run(state, staging, Element.${type.t?upper_case}, parts, received);
         received[state.me] = parts[state.me].clone();
+        if (ThisPe.OBSERVED) {
+            for (${type.t}[] part : parts) {
+                Observers.used("alltoallv", false, part, 0, part.length);
+            }
+        }
         return received;
     }
 </#list>
@@ -329,6 +346,9 @@ public final class Team {
      */
     public void write(Path file, byte[] mine) throws IOException {
         FileWrite.write(state, file, mine);
+        if (ThisPe.OBSERVED) {
+            Observers.used("write", false, mine, 0, mine.length);
+        }
     }
 
     /**

@@ -120,6 +120,7 @@ public final class Endpoint {
         }
         Outbox outbox = outboxes.to(pe);
         if (ThisPe.OBSERVED) {
+            Observers.used("send", false, source, from, count);
             Observers.OBSERVER.sending(allocation, pe);
         }
         boolean notified = Listeners.before(Operation.SEND, pe, count);

@@ -113,6 +113,32 @@ class CheckOptionTest {
     }
 
     @Test
+    void twoProgramsAreCheckedAsOneJob() throws IOException {
+        Files.writeString(folder.resolve("App.java"), APP);
+        Files.writeString(folder.resolve("Other.java"), APP.replace("App", "Other"));
+
+        assertThat(Command.shmemrun("--mpmd", "-n", 1, "App.java", ":", "--check", "-n", 1, "Other.java")
+                        .in(folder)
+                        .run())
+                .isEqualTo(new Outcome(
+                        66,
+                        "42\n",
+                        REPORT.replace("App.sum(App", "Other.sum(Other")
+                                .replace("App.main(App.java:7)", "Other.main(Other.java:7)")));
+    }
+
+    @Test
+    void itsMemoryKeepsToItsBoundAndDoesNotGrowWithTheRun() {
+        List<Long> used = check(2, Programs.Steady.class).assertHealthy().lines().stream()
+                .map(Long::valueOf)
+                .toList();
+
+        // Its fixed part is under 4 MiB for each PE.
+        assertThat(used).hasSize(2).allMatch(bytes -> bytes < 2 * ((4 << 20) + 5 * Programs.Steady.BYTES));
+        assertThat(used.getLast()).isEqualTo(used.getFirst());
+    }
+
+    @Test
     void aFailuresStatusStays() {
         assertThat(check(1, Programs.Ring.class, 3).assertStatus(3).err())
                 .contains("call quiet before the get", "exited with status 3");

@@ -61,7 +61,23 @@ abstract class CollectiveRules extends Twins {
     }
 
     @Checked
-    void thoseWhoseResultNeedsEveryMemberOrderTheirEntries() throws Exception {
+    void aCollectiveOfJavaArraysUsesThem(@TempDir Path folder) throws Exception {
+        Team world = shmem.world();
+        byte[] bytes = new byte[8];
+        usesPendingBuffer("reduce", bytes, () -> world.reduce(Op.SUM, bytes));
+        usesPendingBuffer("broadcast", bytes, () -> world.broadcast(bytes, 1));
+        usesPendingBuffer("collect", bytes, () -> world.collect(bytes));
+        usesPendingBuffer("alltoallv", bytes, () -> world.alltoallv(new byte[][] {{}, bytes, {}}));
+        usesPendingBuffer("write", bytes, () -> world.write(folder.resolve("bytes"), bytes));
+        clean(() -> {
+            data.asBytes().on(me).putNbi(0, bytes);
+            world.collect(bytes);
+            world.split(me, 0).broadcast(bytes, 0);
+        });
+    }
+
+    @Checked
+    void thoseWhoseResultNeedsEveryMemberOrderTheirEntries(@TempDir Path folder) throws Exception {
         Team world = shmem.world();
         for (Program collective : new Program[] {
             () -> world.reduce(Op.SUM, 1),
@@ -69,6 +85,9 @@ abstract class CollectiveRules extends Twins {
             () -> world.fcollect("text"),
             () -> world.alltoallv(new long[PES][1]),
             () -> world.locate(Op.MAX, me),
+            () -> world.write(folder.resolve("bytes"), new byte[1]),
+            () -> world.save(folder.resolve("flag.npy"), flag),
+            () -> world.load(folder.resolve("flag.npy"), flag),
             () -> world.split2d(2),
             shmem.shared()::sync
         }) {
@@ -86,13 +105,20 @@ abstract class CollectiveRules extends Twins {
 
     @Checked
     void aBroadcastOrdersItsMembersOnlyAfterTheRoot() throws Exception {
-        twins(
-                () -> {
-                    on(1, () -> data.set(0, 1));
-                    shmem.world().broadcast(1L, mended ? 1 : 2);
-                    data.on(1).get(0);
-                },
-                "PE 1: set, at");
+        Team world = shmem.world();
+        for (Program broadcast : new Program[] {
+            () -> world.broadcast(1L, mended ? 1 : 2),
+            () -> world.broadcast("text", mended ? 1 : 2),
+            () -> world.broadcast(new int[5000], mended ? 1 : 2)
+        }) {
+            twins(
+                    () -> {
+                        on(1, () -> data.set(0, 1));
+                        broadcast.run();
+                        data.on(1).get(0);
+                    },
+                    "PE 1: set, at");
+        }
     }
 
     @Checked

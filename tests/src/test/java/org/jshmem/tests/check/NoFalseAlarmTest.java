@@ -24,6 +24,7 @@ class NoFalseAlarmTest {
                 "BucketSort 5000 3",
                 "Bfs 11",
                 "Wavefront 500",
+                "Pipeline 1000",
                 "WordCount README.md LICENSE"
             })
     void anExampleHasNoRace(String command) {

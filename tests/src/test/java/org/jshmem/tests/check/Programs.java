@@ -1,6 +1,8 @@
 package org.jshmem.tests.check;
 
+import java.io.IOException;
 import org.jshmem.Cmp;
+import org.jshmem.IntArray;
 import org.jshmem.LongArray;
 import org.jshmem.Op;
 import org.jshmem.OutOfSymmetricMemoryException;
@@ -57,6 +59,34 @@ final class Programs {
                     shmem.printf("%s", e.getMessage());
                 }
                 shmem.allocLongs(1).on(0).atomicInc(0);
+            }
+        }
+    }
+
+    /** Allocates, uses and frees in rounds, and prints the checker's memory in an early one and in the last. */
+    static final class Steady {
+        static final int BYTES = 1 << 20;
+
+        public static void main(String[] args) throws IOException {
+            try (Shmem shmem = Shmem.init()) {
+                for (int round = 1; round <= 10; round++) {
+                    IntArray values = shmem.allocInts(BYTES / Integer.BYTES);
+                    values.fill(round);
+                    shmem.barrierAll();
+                    values.on(1 - shmem.myPe()).get(0, new int[BYTES / Integer.BYTES]);
+                    shmem.barrierAll();
+                    if (shmem.myPe() == 0 && (round == 2 || round == 10)) {
+                        System.out.println(bytesBehind(System.getProperty("jshmem.internal.check")));
+                    }
+                    values.free();
+                }
+            }
+        }
+
+        /** The file is sparse, and Java cannot ask for its blocks. */
+        private static long bytesBehind(String file) throws IOException {
+            try (var stat = new ProcessBuilder("stat", "-Lc%b", file).start().inputReader()) {
+                return 512 * Long.parseLong(stat.readLine());
             }
         }
     }

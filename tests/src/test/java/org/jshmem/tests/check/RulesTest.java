@@ -15,4 +15,7 @@ class RulesTest {
 
     @Nested
     class Collectives extends CollectiveRules {}
+
+    @Nested
+    class Mailboxes extends MailboxRules {}
 }

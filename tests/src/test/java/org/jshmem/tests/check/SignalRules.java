@@ -2,11 +2,10 @@ package org.jshmem.tests.check;
 
 import java.time.Duration;
 import org.jshmem.Cmp;
-import org.jshmem.Mailbox;
 import org.jshmem.SignalOp;
 import org.jshmem.StoreCounter;
 
-/** What a PE is ordered after when it sees a flag, a signal, a count or a message. */
+/** What a PE is ordered after when it sees a flag, a signal or a count. */
 abstract class SignalRules extends Twins {
     @Checked
     void everyWaitSeesWhatWasFencedBeforeAFlag() throws Exception {
@@ -220,49 +219,5 @@ abstract class SignalRules extends Twins {
                     data.get(mended ? 0 : 1);
                 },
                 "the put may still be pending");
-    }
-
-    @Checked
-    void aHandlerSeesWhatWasPutOnItsPeBeforeTheMessage() throws Exception {
-        twins(
-                () -> {
-                    Mailbox mailbox = shmem.allocMailbox(
-                            message -> data.on((int) message.getLong()).get(0));
-                    int target = mended ? 1 : 2;
-                    on(0, () -> {
-                        data.on(target).put(0, 1);
-                        mailbox.send(1, target);
-                        mailbox.flush();
-                    });
-                    on(1, mailbox::receive);
-                    shmem.syncAll();
-                    mailbox.free();
-                },
-                "index 0 of PE 2's",
-                "the put may still be pending");
-    }
-
-    @Checked
-    void finishComesAfterEveryHandler() throws Exception {
-        twins(
-                () -> {
-                    Mailbox mailbox = shmem.allocMailbox(message -> {
-                        long hops = message.getLong();
-                        data.set(0, hops);
-                        data.on((me + 1) % PES).atomicInc(1);
-                        if (hops > 0) {
-                            message.mailbox()
-                                    .to((me + 1) % PES)
-                                    .putLong(hops - 1)
-                                    .send();
-                        }
-                    });
-                    on(0, () -> mailbox.send(1, mended ? 10 : 0));
-                    ifMended(mailbox::finish);
-                    on(2, () -> data.on(1).get(0, new long[2]));
-                    mailbox.free();
-                },
-                "index 0 of",
-                ": set, at");
     }
 }

@@ -43,6 +43,19 @@ abstract class Twins {
                 .allSatisfy(report -> assertThat(report).contains(texts));
     }
 
+    /** The call must count as a use of the array, which a pending get is still filling. */
+    void usesPendingBuffer(String call, byte[] array, Program use) throws Exception {
+        twins(
+                () -> {
+                    data.asBytes().on(0).getNbi(0, array);
+                    ifMended(shmem::quiet);
+                    use.run();
+                },
+                "Java array byte[" + array.length + "]",
+                ": " + call + ", at org.jshmem.tests.check.",
+                "call quiet before the " + call);
+    }
+
     void clean(Program program) throws Exception {
         mended = true;
         assertThat(reportsOf(program)).as("the mended twin").isEmpty();
