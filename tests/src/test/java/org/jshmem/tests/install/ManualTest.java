@@ -1,6 +1,7 @@
 package org.jshmem.tests.install;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,10 +21,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ManualTest {
     private static final Pattern BLOCK = Pattern.compile("(?ms)^ *```java\\R(.*?)^ *```");
     private static final List<String> ONLY_PROGRAMS = List.of("README.md", "tutorial.md");
+    private static final String OPENBLAS = "libopenblas.so.0";
 
     @ParameterizedTest
     @MethodSource("programs")
     void aProgramOfTheManualRunsAsPrinted(String source, @TempDir Path folder) throws IOException {
+        assumeTrue(!source.contains(OPENBLAS) || hasOpenBlas(), "OpenBLAS is not installed");
         Path file = Files.writeString(folder.resolve("App.java"), source);
 
         Command.shmemrun("-n", 4, "-ea", file).in(folder).run().assertHealthy();
@@ -41,6 +44,10 @@ class ManualTest {
             }
         }
         return programs;
+    }
+
+    private static boolean hasOpenBlas() {
+        return Command.of("/sbin/ldconfig", "-p").run().out().contains(OPENBLAS);
     }
 
     private static List<Named<String>> programsOf(Path page) throws IOException {
