@@ -34,18 +34,20 @@ class CheckedConformanceTest {
             "whoeverSeesASignalSeesTheData",
             "whoeverSeesAStoresCountSeesTheData");
 
+    /** The checker makes garbage, which that chapter forbids, and would need 16 GiB on each PE for that array. */
+    private static final Set<String> LEFT_OUT = Set.of("[nested-class:Garbage]", "anArrayOfOverFourGibibytes");
+
     @Test
     @Timeout(value = 15, unit = TimeUnit.MINUTES)
     void onlyTheTestsThatRaceOnPurposeAreReported() {
-        // The checker makes garbage, which that chapter forbids.
-        PostDiscoveryFilter withoutGarbage =
-                test -> FilterResult.includedIf(!test.getUniqueId().toString().contains("[nested-class:Garbage]"));
+        PostDiscoveryFilter checkable = test -> FilterResult.includedIf(
+                LEFT_OUT.stream().noneMatch(test.getUniqueId().toString()::contains));
         Events tests = EngineTestKit.engine("junit-jupiter")
                 .configurationParameter("jshmem.internal.checkAt", "2")
                 .configurationParameter("jshmem.junit.jvmOptions", "-Djshmem.full=false")
                 .configurationParameter("junit.jupiter.execution.timeout.default", "5m")
                 .selectors(selectClass("org.jshmem.tests.conformance.ConformanceTest"))
-                .filters(withoutGarbage)
+                .filters(checkable)
                 .execute()
                 .testEvents();
 
