@@ -13,6 +13,7 @@ import org.jshmem.launcher.pe.HandleShapes;
 import org.jshmem.launcher.pe.Training;
 import org.jshmem.launcher.program.Library;
 import org.jshmem.launcher.program.PeCommand;
+import org.jshmem.launcher.program.QuickStart;
 import org.jshmem.launcher.supervise.CallerEnvironment;
 import org.jshmem.launcher.supervise.ProcessOptions;
 
@@ -97,7 +98,7 @@ final class AotTraining {
         command.add(Library.java());
         command.addAll(List.of(PeCommand.NATIVE_ACCESS, PeCommand.NO_PERFORMANCE_DATA));
         command.addAll(CLASSES_ONLY);
-        command.addAll(PeCommand.QUICK_START); // A JVM that lacks one of these options must get no cache.
+        command.addAll(QuickStart.OPTIONS); // A JVM that lacks one of these options must get no cache.
         command.addAll(List.of("-XX:AOTMode=" + mode, "-XX:AOTConfiguration=" + recording, "-cp", classPath));
         command.addAll(rest);
         ProcessBuilder builder = new ProcessBuilder(command)

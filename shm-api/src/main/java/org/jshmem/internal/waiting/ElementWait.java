@@ -3,6 +3,7 @@ package org.jshmem.internal.waiting;
 import java.time.Duration;
 import org.jshmem.Cmp;
 import org.jshmem.Operation;
+import org.jshmem.atomics.WaitWords;
 import org.jshmem.atomics.Words;
 import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.element.Comparison;
@@ -46,12 +47,7 @@ public final class ElementWait extends LocalWait {
         boolean notified = Listeners.before(Operation.WAIT, Listeners.NO_PE, 0);
         try {
             long seen = Words.getAcquire(offset, 1 << shift);
-            if (Comparison.holds(cmp, seen, value)) {
-                return seen;
-            }
-            ElementWait wait = of(array, index, cmp, value);
-            wait.run(array.allocation.epoch, FOREVER);
-            return wait.seen;
+            return Comparison.holds(cmp, seen, value) ? seen : watch(array, index, offset, shift, cmp, value);
         } finally {
             if (ThisPe.OBSERVED) {
                 Observers.OBSERVER.watched("waitUntil", array, index);
@@ -76,6 +72,25 @@ public final class ElementWait extends LocalWait {
         }
     }
 
+    /** Most answers come within the first spins, which so need neither the thread's object nor its compiled code. */
+    private static long watch(Region array, long index, long offset, int shift, Cmp cmp, long value) {
+        for (int left = FIRST_SPINS; left > 0; left--) {
+            Thread.onSpinWait();
+            long seen = shift == 3 ? WaitWords.load(offset) : Words.getAcquire(offset, 1 << shift);
+            array.allocation.checkLive("waitUntil"); // After the load, as in isOver.
+            if (Comparison.holds(cmp, seen, value)) {
+                return seen;
+            }
+        }
+        return await(array, index, cmp, value);
+    }
+
+    private static long await(Region array, long index, Cmp cmp, long value) {
+        ElementWait wait = of(array, index, cmp, value);
+        wait.run(array.allocation.epoch, FOREVER);
+        return wait.seen;
+    }
+
     private static ElementWait of(Region array, long index, Cmp cmp, long value) {
         ElementWait wait = OWN.get();
         if (wait == null) {
@@ -93,7 +108,7 @@ public final class ElementWait extends LocalWait {
 
     @Override
     protected boolean isOver() {
-        seen = Words.getAcquire(offset, bytes);
+        seen = bytes == Long.BYTES ? WaitWords.load(offset) : Words.getAcquire(offset, bytes);
         allocation.checkLive("waitUntil"); // After the load: another thread may free the array, or close the library.
         return Comparison.holds(cmp, seen, value);
     }

@@ -1,7 +1,7 @@
 package org.jshmem.atomics.sync;
 
 import java.lang.invoke.VarHandle;
-import org.jshmem.atomics.Words;
+import org.jshmem.atomics.WaitWords;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,12 +30,12 @@ public class FlatRendezvous extends Rendezvous {
 
     @Override
     public final void setValue(long value) {
-        Words.set(outbox(), value);
+        WaitWords.store(outbox(), value);
     }
 
     @Override
     public final long value(int member) {
-        return Words.get(inbox(member));
+        return WaitWords.load(inbox(member));
     }
 
     @Override
@@ -53,7 +53,7 @@ public class FlatRendezvous extends Rendezvous {
     protected final boolean isOver() {
         long arrival = TeamSlot.arrivalOffset(round);
         for (; seen < otherSlots.length; seen++) {
-            long theirs = Words.getAcquire(otherSlots[seen] + arrival);
+            long theirs = WaitWords.load(otherSlots[seen] + arrival);
             if (!isOfThisRound(theirs)) {
                 return false;
             }
@@ -65,7 +65,7 @@ public class FlatRendezvous extends Rendezvous {
     @Override
     final boolean depart() {
         VarHandle.fullFence(); // Here rather than at the arrival, so that the store and the loads travel together.
-        FutexWord.wake(futex);
+        FutexWord.wake(futex, WaitWords.load(futex));
         return agreed;
     }
 

@@ -38,7 +38,11 @@ public final class FutexWord {
 
     /** Wakes the sleepers, if any. The caller has changed their condition by a volatile access, or fenced since. */
     public static void wake(long futex) {
-        long seen = Words.getVolatile(futex);
+        wake(futex, Words.getVolatile(futex));
+    }
+
+    /** As {@link #wake(long)}, given what a volatile load of the word has just seen. */
+    static void wake(long futex, long seen) {
         if ((seen & 1) != 0) {
             wakeSleepers(futex, seen);
         }

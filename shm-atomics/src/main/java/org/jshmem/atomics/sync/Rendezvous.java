@@ -1,6 +1,7 @@
 package org.jshmem.atomics.sync;
 
 import java.util.BitSet;
+import org.jshmem.atomics.WaitWords;
 import org.jshmem.atomics.Words;
 import org.jshmem.heap.ThisPe;
 import org.jshmem.heap.linux.CpuTopology;
@@ -76,7 +77,7 @@ public abstract class Rendezvous extends Wait {
     /** Sets an argument on which all must agree at the next {@link #meet}. */
     public final void setArgument(int index, long value) {
         arguments[index] = value;
-        Words.set(argumentOffset(ownSlot, round + 1, index), value);
+        WaitWords.store(argumentOffset(ownSlot, round + 1, index), value);
     }
 
     /** The last value given to {@link #setArgument}. */
@@ -162,7 +163,7 @@ public abstract class Rendezvous extends Wait {
         this.argumentCount = argumentCount;
         header = headerOf(++round, call);
         // Releases the arguments, the payload and all earlier writes to whoever acquires the header.
-        Words.setRelease(ownSlot + TeamSlot.arrivalOffset(round), header);
+        WaitWords.store(ownSlot + TeamSlot.arrivalOffset(round), header);
         announce(combiner);
         arrivedRound = round;
     }
@@ -179,7 +180,7 @@ public abstract class Rendezvous extends Wait {
     /** Compares this member's arguments with those in the slot of one that has arrived. */
     final boolean argumentsMatch(long slot) {
         for (int index = 0; index < argumentCount; index++) {
-            if (Words.get(argumentOffset(slot, round, index)) != arguments[index]) {
+            if (WaitWords.load(argumentOffset(slot, round, index)) != arguments[index]) {
                 return false;
             }
         }

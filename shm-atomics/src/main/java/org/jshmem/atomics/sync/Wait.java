@@ -24,6 +24,9 @@ public abstract class Wait {
 
     private static final int FEWEST_SPINS = MOST_SPINS / 32;
 
+    /** How often a caller may test its condition by itself, before it sets up a wait. */
+    protected static final int FIRST_SPINS = FEWEST_SPINS;
+
     /** Few when PEs share CPUs, because beside a busy process each yield gives away a whole time slice. */
     private static final int YIELDS = ThisPe.OVERSUBSCRIBED ? 8 : 0;
 

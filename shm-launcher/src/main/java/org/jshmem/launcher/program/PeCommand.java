@@ -27,18 +27,6 @@ public final class PeCommand {
     public static final List<String> VECTOR_API = List.of(
             "--add-exports=java.base/jdk.internal.module=ALL-UNNAMED", "-D" + Boot.VECTOR_API_PROPERTY + "=true");
 
-    /**
-     * What goes with an AOT cache. It is mapped at the address for which it was made, which spares rewriting its
-     * pointers. It has no profiles to replay. And the JIT leaves the JDK's class generator alone for longer: linking the
-     * first native call makes it look hot, and the compiler would take a CPU from the other PEs.
-     */
-    public static final List<String> QUICK_START = List.of(
-            "-XX:+UnlockDiagnosticVMOptions",
-            "-XX:ArchiveRelocationMode=0",
-            "-XX:-AOTReplayTraining",
-            "-XX:CompileCommand=quiet",
-            "-XX:CompileCommand=CompileThresholdScaling,jdk.internal.classfile.*::*,20.0");
-
     /** Linux refuses an argument of 128 KiB, and a character takes up to three bytes. */
     private static final int LONGEST_WORD = 32 * 1024;
 
@@ -128,7 +116,7 @@ public final class PeCommand {
                     + debugger.port());
         } else if (aotCache != null) {
             command.add("-XX:AOTCache=" + aotCache);
-            command.addAll(QUICK_START);
+            command.addAll(QuickStart.OPTIONS);
         }
         command.addAll(jvm.sizing());
         for (String option : options) {
