@@ -31,7 +31,8 @@ class CallerContextTest {
     @Test
     void aPeHasTheSameVariablesAsJava() {
         String script = """
-                exec env -u SHLVL -u _ spring.profiles.active=prod 'my-name=a b=é' 1st= IFS=: \\
+                exec env -i "PATH=$PATH" "HOME=$HOME" "JAVA_HOME=$JAVA_HOME" "XDG_CACHE_HOME=$XDG_CACHE_HOME" \\
+                    "JSHMEM_TEST_MARK=$JSHMEM_TEST_MARK" spring.profiles.active=prod 'my-name=a b=é' 1st= IFS=: \\
                     OPTIND=7 PWD=/nowhere OLDPWD=/gone jshmem_path=mine 'BASH_FUNC_module%%=() { :
                 }' RAW=$'\\xff' "big.1=$1" "big.2=$1" JDK_JAVA_OPTIONS=-Dx=1 LC_ALL=C.UTF-8 "${@:2}"
                 """;
@@ -45,11 +46,14 @@ class CallerContextTest {
         assertThat(job.assertStatus(0).lines()).isEqualTo(java.lines());
     }
 
-    /** Prints each byte as a character of its own. */
+    /** Prints each byte as a character of its own. It leaves out the mark, which differs for each command. */
     static final class Variables {
         void main() throws IOException {
             String all = Files.readString(Path.of("/proc/self/environ"), StandardCharsets.ISO_8859_1);
-            Arrays.stream(all.split("\0", -1)).sorted().forEach(System.out::println);
+            Arrays.stream(all.split("\0", -1))
+                    .filter(entry -> !entry.startsWith("JSHMEM_TEST_MARK="))
+                    .sorted()
+                    .forEach(System.out::println);
         }
     }
 
