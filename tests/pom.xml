@@ -15,6 +15,8 @@
 
   <properties>
     <jshmem.unpublished>true</jshmem.unpublished>
+    <!-- The largest job of a @ShmemTest that also has smaller ones. -->
+    <jshmem.upTo>5</jshmem.upTo>
   </properties>
 
   <dependencies>
@@ -83,6 +85,18 @@
         </executions>
       </plugin>
       <plugin>
+        <!-- Two classes at a time, since many tests mostly wait. In this order the longest ones start first. -->
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>2</forkCount>
+          <runOrder>alphabetical</runOrder>
+          <argLine>-XX:TieredStopAtLevel=1</argLine>
+          <systemPropertyVariables>
+            <jshmem.internal.upTo>${jshmem.upTo}</jshmem.internal.upTo>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <skipIfEmpty>true</skipIfEmpty>
@@ -107,4 +121,19 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>full</id>
+      <activation>
+        <property>
+          <name>jshmem.full</name>
+          <value>true</value>
+        </property>
+      </activation>
+      <properties>
+        <jshmem.upTo>1024</jshmem.upTo>
+      </properties>
+    </profile>
+  </profiles>
 </project>

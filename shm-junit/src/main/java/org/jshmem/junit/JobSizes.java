@@ -25,6 +25,9 @@ final class JobSizes implements TestTemplateInvocationContextProvider {
     /** Likewise, and checked. */
     private static final String CHECK_AT = "jshmem.internal.checkAt";
 
+    /** Also for that suite: leaves out larger sizes, unless a test has no other. */
+    private static final String UP_TO = "jshmem.internal.upTo";
+
     private record Size(int pes, boolean check) implements TestTemplateInvocationContext {
         @Override
         public String getDisplayName(int invocationIndex) {
@@ -72,6 +75,9 @@ final class JobSizes implements TestTemplateInvocationContextProvider {
                             .orElse(sizes[sizes.length - 1]),
                     checkAt.isPresent() || test.check()));
         }
-        return IntStream.of(sizes).mapToObj(pes -> new Size(pes, test.check()));
+        int limit = Math.max(
+                sizes[0],
+                context.getConfigurationParameter(UP_TO, Integer::valueOf).orElse(MOST_PES));
+        return IntStream.of(sizes).filter(pes -> pes <= limit).mapToObj(pes -> new Size(pes, test.check()));
     }
 }

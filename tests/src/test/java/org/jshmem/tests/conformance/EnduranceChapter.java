@@ -28,7 +28,7 @@ abstract class EnduranceChapter {
         LongArray sources = shmem.allocLongs(100L * n);
         LongArray dests = shmem.allocLongs(100L * n);
         SplittableRandom random = new SplittableRandom(n);
-        int rounds = n == 5 ? Effort.of(20_000, 100_000) : 100_000;
+        int rounds = Effort.of(20_000, 100_000);
         for (int round = 1; round <= rounds; round++) {
             Team team = teams[random.nextInt(teams.length)];
             int count = random.nextBoolean() ? 1 + random.nextInt(8) : 100;
@@ -77,7 +77,7 @@ abstract class EnduranceChapter {
         long firstAddress = addressOfNextBlock(shmem);
 
         // Even the shorter run would use up the teams if each cycle lost one.
-        int cycles = shmem.nPes() <= 2 ? 10_000 : Effort.of(2500, 10_000);
+        int cycles = Effort.of(2500, 10_000);
         for (int cycle = 0; cycle < cycles; cycle++) {
             Team team = shmem.world().split((shmem.myPe() + cycle) % 3 / 2, -shmem.myPe());
             LongArray array = shmem.allocLongs(1 + cycle % 100);
