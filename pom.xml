@@ -9,7 +9,7 @@
   <packaging>pom</packaging>
 
   <name>JShmem</name>
-  <description>OpenSHMEM for the JVM, on one Linux host.</description>
+  <description>OpenSHMEM for the JVM, on Linux.</description>
 
   <licenses>
     <license>
@@ -28,6 +28,7 @@
     <module>shm-heap</module>
     <module>shm-atomics</module>
     <module>shm-api</module>
+    <module>shm-ucx</module>
     <module>shm-tools</module>
     <module>shm-launcher</module>
     <module>shm-junit</module>
@@ -70,6 +71,11 @@
       <dependency>
         <groupId>org.jshmem</groupId>
         <artifactId>shm-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jshmem</groupId>
+        <artifactId>shm-ucx</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

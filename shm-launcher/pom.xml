@@ -35,6 +35,10 @@
       <artifactId>shm-tools</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.jshmem</groupId>
+      <artifactId>shm-ucx</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.github.jnr</groupId>
       <artifactId>jnr-ffi</artifactId>
     </dependency>

@@ -1,4 +1,4 @@
-/** OpenSHMEM 1.6 for the JVM, on one Linux host. Start at {@link org.jshmem.Shmem}. */
+/** OpenSHMEM 1.6 for the JVM, on Linux. Start at {@link org.jshmem.Shmem}. */
 module org.jshmem {
     requires static org.jspecify;
     requires org.jshmem.atomics;

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import org.jshmem.Op;
 <#if type.atomic>
 import org.jshmem.atomics.${T}Access;
+import org.jshmem.heap.ThisPe;
 </#if>
 
 /** The operators on {@code ${t}}s. The callers have checked that an operator suits the type. */
@@ -28,8 +29,12 @@ public final class ${T}Arithmetic extends Arithmetic {
     private ${T}Arithmetic() {}
 <#if type.atomic>
 
-    /** Combines a value atomically into the element at an offset. */
-    public static void update(Op op, long offset, ${t} value) {
+    /** Combines a value atomically into a PE's element at an offset. */
+    public static void update(Op op, int pe, long offset, ${t} value) {
+        if (ThisPe.isFar(pe)) {
+            ${T}Access.updateFar(pe, actionOf(op), offset, value);
+            return;
+        }
         switch (op) {
             case SUM -> ${T}Access.fetchAdd(offset, value);
             case MIN -> ${T}Access.fetchMin(offset, value);

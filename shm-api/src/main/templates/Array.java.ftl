@@ -9,6 +9,8 @@ import static org.jshmem.atomics.${Access}.SHIFT;
 <#if type.waits>
 import java.time.Duration;
 </#if>
+import org.jshmem.atomics.Action;
+import org.jshmem.atomics.Far;
 import org.jshmem.atomics.${Access};
 import org.jshmem.heap.ThisPe;
 <#if type.atomic>
@@ -35,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ${Array} extends SymmetricArray<${Array}> {
     private static final @Nullable ${Remote}[] NO_REMOTES = {};
+    private static final ${t} ZERO = 0;
 <#if type.atomic>
 
     /** As many cache misses as are worth having under way before their atomics run. */
@@ -187,7 +190,16 @@ public final class ${Array} extends SymmetricArray<${Array}> {
         boolean notified = Listeners.before(Operation.GATHER, Listeners.NO_PE, (long) count << SHIFT);
         try {
             for (int i = 0; i < count; i++) {
-                dest[i] = ${Access}.get(offsetOf("gather", pes[i], indices[i]));
+                int pe = pes[i];
+                long offset = offsetOf("gather", pe, indices[i]);
+                if (ThisPe.isFar(pe)) {
+                    ${Access}.fetchFar(pe, Action.FETCH, offset, ZERO, ZERO, dest, i);
+                } else {
+                    dest[i] = ${Access}.get(offset);
+                }
+            }
+            if (ThisPe.SPANS_HOSTS) {
+                Far.TRANSPORT.awaitResults();
             }
         } finally {
             Listeners.after(notified, Operation.GATHER, Listeners.NO_PE, (long) count << SHIFT);
@@ -206,7 +218,13 @@ public final class ${Array} extends SymmetricArray<${Array}> {
         boolean notified = Listeners.before(Operation.SCATTER, Listeners.NO_PE, (long) count << SHIFT);
         try {
             for (int i = 0; i < count; i++) {
-                ${Access}.put(offsetOf("scatter", pes[i], indices[i]), source[i]);
+                int pe = pes[i];
+                long offset = offsetOf("scatter", pe, indices[i]);
+                if (ThisPe.isFar(pe)) {
+                    ${Access}.updateFar(pe, Action.PUT, offset, source[i]);
+                } else {
+                    ${Access}.put(offset, source[i]);
+                }
             }
         } finally {
             Listeners.after(notified, Operation.SCATTER, Listeners.NO_PE, (long) count << SHIFT);
@@ -245,7 +263,10 @@ public final class ${Array} extends SymmetricArray<${Array}> {
     private void fetchLines(int[] pes, long[] indices, int from, int to) {
         ${t} sum = 0;
         for (int i = from; i < to; i++) {
-            sum += ${Access}.getPlain(offsetOf("atomicUpdate", pes[i], indices[i]));
+            int pe = pes[i];
+            long offset = offsetOf("atomicUpdate", pe, indices[i]);
+            // Without a branch, which random targets would mispredict: for a far PE it loads the file's first word.
+            sum += ${Access}.getPlain(ThisPe.isFar(pe) ? 0 : offset);
         }
         if (sum == ${type.box}.MAX_VALUE) {
             fetched = sum;
@@ -263,7 +284,7 @@ public final class ${Array} extends SymmetricArray<${Array}> {
             if (index < 0 || index >= limit) {
                 throw region.refuse("atomicUpdate", index);
             }
-            ${T}Arithmetic.update(op, (first + pe * (ThisPe.HEAP_STRIDE >> SHIFT) + index) << SHIFT, values[i]);
+            ${T}Arithmetic.update(op, pe, (first + pe * (ThisPe.HEAP_STRIDE >> SHIFT) + index) << SHIFT, values[i]);
         }
     }
 </#if>

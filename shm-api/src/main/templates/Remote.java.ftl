@@ -7,8 +7,10 @@
 import static org.jshmem.atomics.${Access}.SHIFT;
 
 import java.lang.foreign.MemorySegment;
+import org.jshmem.atomics.Action;
+import org.jshmem.atomics.Far;
+import org.jshmem.atomics.Fences;
 import org.jshmem.atomics.${Access};
-import org.jshmem.heap.Memory;
 import org.jshmem.heap.ThisPe;
 <#if type.atomic>
 import org.jshmem.internal.element.${type.T}Arithmetic;
@@ -22,12 +24,14 @@ import org.jshmem.internal.observer.Span;
 /**
  * One PE's copy of a {@link ${Array}}, from {@link ${Array}#on(int)}. That PE takes no part in these calls.
  *
- * <p>Every call, the {@code Nbi} ones too, does its work before it returns. Puts are unordered until {@link
- * Shmem#fence}, {@link Shmem#quiet()} or a barrier. Bulk calls take this copy's index, then the buffer, its index and
- * the count. A {@code ${Array}} as a buffer means the caller's own copy, and must not overlap the remote elements.
+ * <p>Within a host every call, the {@code Nbi} ones too, does its work before it returns. Between hosts, puts, atomics
+ * that return nothing and {@code Nbi} calls may be pending until {@link Shmem#quiet()}. Puts are unordered until that,
+ * {@link Shmem#fence} or a barrier. Bulk calls take this copy's index, then the buffer, its index and the count.
+ * A {@code ${Array}} as a buffer means the caller's own copy, and must not overlap the remote elements.
  */
 public final class ${Remote} extends Remote {
     private static final long BYTES = ${type.box}.BYTES;
+    private static final ${t} ZERO = 0;
 
     ${Remote}(Region region, int pe) {
         super(region, pe);
@@ -43,12 +47,16 @@ public final class ${Remote} extends Remote {
         return region.length;
     }
 
-    /** {@return this copy as a segment} That does not notice {@code free}. C: {@code shmem_ptr}. */
+    /**
+     * {@return this copy as a segment} That does not notice {@code free}. C: {@code shmem_ptr}.
+     *
+     * @throws UnsupportedOperationException if the PE is on another host
+     */
     public MemorySegment segment() {
         if (ThisPe.OBSERVED) {
             Observers.OBSERVER.exposed();
         }
-        return region.segment();
+        return nearSegment();
     }
 
     /** {@return a {@link GlobalPointer} to an element} Titanium has these; C does not. */
@@ -63,7 +71,7 @@ public final class ${Remote} extends Remote {
             observe("get", Operation.GET, index);
         }
         boolean notified = Listeners.before(Operation.GET, pe, BYTES);
-        ${t} value = ${Access}.get(offset);
+        ${t} value = isFar() ? ${Access}.fetchFar(pe, Action.FETCH, offset, ZERO, ZERO) : ${Access}.get(offset);
         Listeners.after(notified, Operation.GET, pe, BYTES);
         return value;
     }
@@ -75,7 +83,7 @@ public final class ${Remote} extends Remote {
             observe("put", Operation.PUT, index);
         }
         boolean notified = Listeners.before(Operation.PUT, pe, BYTES);
-        ${Access}.put(offset, value);
+        putAt(offset, value);
         Listeners.after(notified, Operation.PUT, pe, BYTES);
     }
 <#include "remote/bulk.ftl">
@@ -83,6 +91,22 @@ public final class ${Remote} extends Remote {
 <#if type.atomic>
 <#include "remote/atomics.ftl">
 </#if>
+
+    private void putAt(long offset, ${t} value) {
+        if (isFar()) {
+            ${Access}.updateFar(pe, Action.PUT, offset, value);
+        } else {
+            ${Access}.put(offset, value);
+        }
+    }
+
+    private void putAt(long offset, ${t}[] buffer, int from, int count) {
+        if (isFar()) {
+            Far.TRANSPORT.put(pe, offset, MemorySegment.ofArray(buffer), from * BYTES, count * BYTES);
+        } else {
+            ${Access}.write(buffer, from, offset, count);
+        }
+    }
 
     /** Checks a transfer with a Java array, and returns the remote offset. */
     private long checkTransfer(String call, long index, ${t}[] buffer, int from, int count) {

@@ -149,7 +149,7 @@ public final class Shmem implements AutoCloseable {
     }
 
     /**
-     * Completes this PE's operations and closes this handle. It never blocks, and a second call does nothing. The last
+     * Completes this PE's operations and closes this handle. It waits for no PE, and a second call does nothing. The last
      * close ends the use of this PE's arrays, teams and locks; other PEs can go on using its copies. C's {@code
      * shmem_finalize} is {@link #barrierAll} and then this.
      */
@@ -188,7 +188,7 @@ public final class Shmem implements AutoCloseable {
         return open("world").world;
     }
 
-    /** {@return the team of the PEs that share memory, which are all} C: {@code SHMEM_TEAM_SHARED}. */
+    /** {@return the team of the PEs that share memory: those of this host} C: {@code SHMEM_TEAM_SHARED}. */
     public Team shared() {
         return open("shared").shared;
     }

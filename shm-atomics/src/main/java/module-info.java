@@ -5,9 +5,11 @@ module org.jshmem.atomics {
     requires org.jshmem.heap;
 
     exports org.jshmem.atomics to
-            org.jshmem;
+            org.jshmem,
+            org.jshmem.ucx;
     exports org.jshmem.atomics.sync to
             org.jshmem,
+            org.jshmem.ucx,
             org.jshmem.tools,
             org.jshmem.launcher;
 }

@@ -2,6 +2,7 @@
 <@pp.dropOutputFile/>
 <#list types as type>
 <#assign t = type.t, T = type.T, word = type.word, WORD = type.word?upper_case>
+<#assign narrow = (type.shift == 3)?then("", "(${word}) ")>
 <@file "org.jshmem.atomics" "${T}Access" "Access"/>
 
 import static org.jshmem.atomics.Words.${WORD};
@@ -21,7 +22,9 @@ public final class ${T}Access extends ElementAccess {
     /** Offsets are aligned by construction; an aligned layout would have the JIT test that again. */
     private static final ValueLayout.Of${T} LAYOUT = ValueLayout.JAVA_${t?upper_case}<#if t != "byte">_UNALIGNED</#if>;
 
-    private ${T}Access() {}
+    private ${T}Access() {
+        super(${type?index}, 1 << SHIFT);
+    }
 
     public static ${t} getPlain(long offset) {
         return ALL.get(LAYOUT, offset);
@@ -138,6 +141,52 @@ public final class ${T}Access extends ElementAccess {
     }
 </#list>
 </#if>
+
+    /** Does something to an element on another host, and waits for its old value. */
+    public static ${t} fetchFar(int pe, Action action, long offset, ${t} operand, ${t} expected) {
+        return fromBits(${narrow}Far.TRANSPORT.fetch(pe, INSTANCE, action, offset, toBits(operand), toBits(expected)));
+    }
+
+    /** Likewise, but the old value comes to an array later. */
+    public static void fetchFar(
+            int pe, Action action, long offset, ${t} operand, ${t} expected, ${t}[] array, int index) {
+        Far.TRANSPORT.fetchInto(pe, INSTANCE, action, offset, toBits(operand), toBits(expected),
+                MemorySegment.ofArray(array), (long) index << SHIFT);
+    }
+
+    /** Likewise, for no value. */
+    public static void updateFar(int pe, Action action, long offset, ${t} operand) {
+        Far.TRANSPORT.update(pe, INSTANCE, action, offset, toBits(operand));
+    }
+
+    @Override
+    public long apply(Action action, long offset, long operand, long expected) {
+        ${t} value = fromBits(${narrow}operand);
+        return toBits(switch (action) {
+            case PUT -> {
+                put(offset, value);
+                yield value;
+            }
+<#if type.atomic>
+            case FETCH -> fetch(offset);
+            case SWAP -> swap(offset, value);
+            case COMPARE_SWAP -> compareSwap(offset, fromBits(${narrow}expected), value);
+<#list ["Add", "Min", "Max"] + type.integral?then(["And", "Or", "Xor"], []) as name>
+            case ${name?upper_case} -> fetch${name}(offset, value);
+</#list>
+<#else>
+            case FETCH -> get(offset);
+</#if>
+<#if !type.atomic || !type.integral>
+            default -> throw new IllegalArgumentException(action + " does not apply to ${t}");
+</#if>
+        });
+    }
+
+    @Override
+    public MemorySegment segmentOf(Object array) {
+        return MemorySegment.ofArray((${t}[]) array);
+    }
 
     @Override
     public Object newArray(int length) {

@@ -7,16 +7,19 @@ module org.jshmem.heap {
     exports org.jshmem.heap to
             org.jshmem.atomics,
             org.jshmem,
+            org.jshmem.ucx,
             org.jshmem.tools,
             org.jshmem.launcher;
     exports org.jshmem.heap.job to
             org.jshmem.atomics,
             org.jshmem,
+            org.jshmem.ucx,
             org.jshmem.tools,
             org.jshmem.launcher;
     exports org.jshmem.heap.linux to
             org.jshmem.atomics,
             org.jshmem,
+            org.jshmem.ucx,
             org.jshmem.tools,
             org.jshmem.launcher;
 }

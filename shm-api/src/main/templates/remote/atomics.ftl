@@ -12,7 +12,9 @@
             observe("atomicFetch", Operation.ATOMIC_FETCH, index);
         }
         boolean notified = Listeners.before(Operation.ATOMIC_FETCH, pe, BYTES);
-        ${t} old = ${Access}.fetch(offset);
+        ${t} old = isFar()
+                ? ${Access}.fetchFar(pe, Action.FETCH, offset, 0, 0)
+                : ${Access}.fetch(offset);
         if (ThisPe.OBSERVED) {
             observeFetched(offset);
         }
@@ -23,7 +25,11 @@
     /** As {@link #atomicFetch}, with the result in {@code fetch[fetchIndex]}. C: {@code shmem_atomic_fetch_nbi}. */
     public void atomicFetchNbi(long index, ${t}[] fetch, int fetchIndex) {
         checkFetch("atomicFetchNbi", index, fetch, fetchIndex);
-        fetch[fetchIndex] = atomicFetch(index);
+        if (isFar()) {
+            fetchLater(Operation.ATOMIC_FETCH, Action.FETCH, index, 0, 0, fetch, fetchIndex);
+        } else {
+            fetch[fetchIndex] = atomicFetch(index);
+        }
     }
 
     /**
@@ -36,7 +42,11 @@
             observe("atomicSet", Operation.ATOMIC_SET, index);
         }
         boolean notified = Listeners.before(Operation.ATOMIC_SET, pe, BYTES);
-        ${Access}.set(offset, value);
+        if (isFar()) {
+            ${Access}.updateFar(pe, Action.SWAP, offset, value);
+        } else {
+            ${Access}.set(offset, value);
+        }
         Listeners.after(notified, Operation.ATOMIC_SET, pe, BYTES);
     }
 
@@ -52,7 +62,9 @@
             observe("atomicSwap", Operation.ATOMIC_SWAP, index);
         }
         boolean notified = Listeners.before(Operation.ATOMIC_SWAP, pe, BYTES);
-        ${t} old = ${Access}.swap(offset, value);
+        ${t} old = isFar()
+                ? ${Access}.fetchFar(pe, Action.SWAP, offset, value, 0)
+                : ${Access}.swap(offset, value);
         if (ThisPe.OBSERVED) {
             observeFetched(offset);
         }
@@ -63,7 +75,11 @@
     /** As {@link #atomicSwap}, with the result in {@code fetch[fetchIndex]}. C: {@code shmem_atomic_swap_nbi}. */
     public void atomicSwapNbi(long index, ${t} value, ${t}[] fetch, int fetchIndex) {
         checkFetch("atomicSwapNbi", index, fetch, fetchIndex);
-        fetch[fetchIndex] = atomicSwap(index, value);
+        if (isFar()) {
+            fetchLater(Operation.ATOMIC_SWAP, Action.SWAP, index, value, 0, fetch, fetchIndex);
+        } else {
+            fetch[fetchIndex] = atomicSwap(index, value);
+        }
     }
 
     /**
@@ -78,7 +94,9 @@
             observe("atomicCompareSwap", Operation.ATOMIC_COMPARE_SWAP, index);
         }
         boolean notified = Listeners.before(Operation.ATOMIC_COMPARE_SWAP, pe, BYTES);
-        ${t} old = ${Access}.compareSwap(offset, expected, value);
+        ${t} old = isFar()
+                ? ${Access}.fetchFar(pe, Action.COMPARE_SWAP, offset, value, expected)
+                : ${Access}.compareSwap(offset, expected, value);
         if (ThisPe.OBSERVED) {
             observeFetched(offset);
         }
@@ -92,7 +110,11 @@
      */
     public void atomicCompareSwapNbi(long index, ${t} expected, ${t} value, ${t}[] fetch, int fetchIndex) {
         checkFetch("atomicCompareSwapNbi", index, fetch, fetchIndex);
-        fetch[fetchIndex] = atomicCompareSwap(index, expected, value);
+        if (isFar()) {
+            fetchLater(Operation.ATOMIC_COMPARE_SWAP, Action.COMPARE_SWAP, index, value, expected, fetch, fetchIndex);
+        } else {
+            fetch[fetchIndex] = atomicCompareSwap(index, expected, value);
+        }
     }
 <#if type.integral>
 
@@ -108,7 +130,9 @@
             observe("atomicFetchInc", Operation.ATOMIC_FETCH_INC, index);
         }
         boolean notified = Listeners.before(Operation.ATOMIC_FETCH_INC, pe, BYTES);
-        ${t} old = ${Access}.fetchAdd(offset, 1);
+        ${t} old = isFar()
+                ? ${Access}.fetchFar(pe, Action.ADD, offset, 1, 0)
+                : ${Access}.fetchAdd(offset, 1);
         if (ThisPe.OBSERVED) {
             observeFetched(offset);
         }
@@ -121,7 +145,11 @@
      */
     public void atomicFetchIncNbi(long index, ${t}[] fetch, int fetchIndex) {
         checkFetch("atomicFetchIncNbi", index, fetch, fetchIndex);
-        fetch[fetchIndex] = atomicFetchInc(index);
+        if (isFar()) {
+            fetchLater(Operation.ATOMIC_FETCH_INC, Action.ADD, index, 1, 0, fetch, fetchIndex);
+        } else {
+            fetch[fetchIndex] = atomicFetchInc(index);
+        }
     }
 
     /**
@@ -134,7 +162,11 @@
             observe("atomicInc", Operation.ATOMIC_INC, index);
         }
         boolean notified = Listeners.before(Operation.ATOMIC_INC, pe, BYTES);
-        ${Access}.fetchAdd(offset, 1);
+        if (isFar()) {
+            ${Access}.updateFar(pe, Action.ADD, offset, 1);
+        } else {
+            ${Access}.fetchAdd(offset, 1);
+        }
         Listeners.after(notified, Operation.ATOMIC_INC, pe, BYTES);
     }
 </#if>
@@ -166,7 +198,9 @@
             observe("atomicFetch${Name}", Operation.ATOMIC_FETCH_${NAME}, index);
         }
         boolean notified = Listeners.before(Operation.ATOMIC_FETCH_${NAME}, pe, BYTES);
-        ${t} old = ${Access}.fetch${Name}(offset, value);
+        ${t} old = isFar()
+                ? ${Access}.fetchFar(pe, Action.${NAME}, offset, value, 0)
+                : ${Access}.fetch${Name}(offset, value);
         if (ThisPe.OBSERVED) {
             observeFetched(offset);
         }
@@ -177,7 +211,11 @@
     /** As {@link #atomicFetch${Name}}, with the result in {@code fetch[fetchIndex]}. ${inC("fetch_${name}_nbi")}. */
     public void atomicFetch${Name}Nbi(long index, ${t} value, ${t}[] fetch, int fetchIndex) {
         checkFetch("atomicFetch${Name}Nbi", index, fetch, fetchIndex);
-        fetch[fetchIndex] = atomicFetch${Name}(index, value);
+        if (isFar()) {
+            fetchLater(Operation.ATOMIC_FETCH_${NAME}, Action.${NAME}, index, value, 0, fetch, fetchIndex);
+        } else {
+            fetch[fetchIndex] = atomicFetch${Name}(index, value);
+        }
     }
 
     /**
@@ -190,7 +228,11 @@
             observe("atomic${Name}", Operation.ATOMIC_${NAME}, index);
         }
         boolean notified = Listeners.before(Operation.ATOMIC_${NAME}, pe, BYTES);
-        ${Access}.fetch${Name}(offset, value);
+        if (isFar()) {
+            ${Access}.updateFar(pe, Action.${NAME}, offset, value);
+        } else {
+            ${Access}.fetch${Name}(offset, value);
+        }
         Listeners.after(notified, Operation.ATOMIC_${NAME}, pe, BYTES);
     }
 </#list>
@@ -211,7 +253,7 @@
         }
         boolean notified = Listeners.before(Operation.ATOMIC_UPDATE, pe, count * BYTES);
         for (int i = 0; i < count; i++) {
-            ${type.T}Arithmetic.update(op, offset + i * BYTES, values[from + i]);
+            ${type.T}Arithmetic.update(op, pe, offset + i * BYTES, values[from + i]);
         }
         Listeners.after(notified, Operation.ATOMIC_UPDATE, pe, count * BYTES);
     }
@@ -223,4 +265,11 @@
         if (ThisPe.OBSERVED) {
             Observers.OBSERVER.fetchingInto(call, fetch, fetchIndex);
         }
+    }
+
+    private void fetchLater(
+            Operation operation, Action action, long index, ${t} value, ${t} expected, ${t}[] fetch, int fetchIndex) {
+        boolean notified = Listeners.before(operation, pe, BYTES);
+        ${Access}.fetchFar(pe, action, (region.first + index) << SHIFT, value, expected, fetch, fetchIndex);
+        Listeners.after(notified, operation, pe, BYTES);
     }

@@ -12,9 +12,14 @@
         }
         boolean notified = Listeners.before(Operation.${CALL}, pe, count * BYTES);
 <#if verb == "get">
-        ${Access}.read(offset, buffer, from, count);
+        if (isFar()) {
+            moveFar(Operation.${CALL}, Direction.GET,
+                    offset, MemorySegment.ofArray(buffer), from * BYTES, count * BYTES);
+        } else {
+            ${Access}.read(offset, buffer, from, count);
+        }
 <#else>
-        ${Access}.write(buffer, from, offset, count);
+        putAt(offset, buffer, from, count);
 </#if>
         Listeners.after(notified, Operation.${CALL}, pe, count * BYTES);
     }
@@ -84,11 +89,13 @@
             observe(call, operation, index, stride, new Span(buffer, from, bufferStride, blockLength, blocks));
         }
         boolean notified = Listeners.before(operation, pe, BYTES * blockLength * blocks);
-<#if verb == "get">
-        ${Access}.readBlocks(offset, stride, buffer, from, bufferStride, blockLength, blocks);
-<#else>
-        ${Access}.writeBlocks(offset, stride, buffer, from, bufferStride, blockLength, blocks);
-</#if>
+        if (isFar()) {
+            moveBlocksFar(Direction.${VERB},
+                    offset >> SHIFT, stride, MemorySegment.ofArray(buffer), from, bufferStride, blockLength, blocks);
+        } else {
+            ${Access}.${(verb == "get")?then("read", "write")}Blocks(
+                    offset, stride, buffer, from, bufferStride, blockLength, blocks);
+        }
         Listeners.after(notified, operation, pe, BYTES * blockLength * blocks);
     }
 </#list>

@@ -12,8 +12,11 @@
             observeSignal("${call}", index, null, signals, signal);
         }
         boolean notified = Listeners.before(Operation.PUT_SIGNAL, pe, BYTES);
-        ${Access}.put(offset, value);
+        putAt(offset, value);
         signal(signal, op, signalValue);
+<#if call == "putSignal">
+        Fences.flush();
+</#if>
         Listeners.after(notified, Operation.PUT_SIGNAL, pe, BYTES);
     }
 
@@ -29,8 +32,11 @@
             observeSignal("${call}", index, Span.of(buffer, from, count), signals, signal);
         }
         boolean notified = Listeners.before(Operation.PUT_SIGNAL, pe, count * BYTES);
-        ${Access}.write(buffer, from, offset, count);
+        putAt(offset, buffer, from, count);
         signal(signal, op, signalValue);
+<#if call == "putSignal">
+        Fences.flush();
+</#if>
         Listeners.after(notified, Operation.PUT_SIGNAL, pe, count * BYTES);
     }
 
@@ -46,8 +52,11 @@
             observeSignal("${call}", index, Span.of(buffer.region, from, count), signals, signal);
         }
         boolean notified = Listeners.before(Operation.PUT_SIGNAL, pe, count * BYTES);
-        Memory.copy((buffer.region.first + from) << SHIFT, offset, count * BYTES);
+        putFromHeap((buffer.region.first + from) << SHIFT, offset, count * BYTES);
         signal(signal, op, signalValue);
+<#if call == "putSignal">
+        Fences.flush();
+</#if>
         Listeners.after(notified, Operation.PUT_SIGNAL, pe, count * BYTES);
     }
 
@@ -74,7 +83,7 @@
             observeStore(index, null, counter);
         }
         boolean notified = Listeners.before(Operation.STORE, pe, BYTES);
-        ${Access}.put(offset, value);
+        putAt(offset, value);
         counter.bytes.add(pe, BYTES);
         Listeners.after(notified, Operation.STORE, pe, BYTES);
     }
@@ -90,7 +99,7 @@
             observeStore(index, Span.of(buffer, from, count), counter);
         }
         boolean notified = Listeners.before(Operation.STORE, pe, count * BYTES);
-        ${Access}.write(buffer, from, offset, count);
+        putAt(offset, buffer, from, count);
         counter.bytes.add(pe, count * BYTES);
         Listeners.after(notified, Operation.STORE, pe, count * BYTES);
     }
@@ -106,7 +115,7 @@
             observeStore(index, Span.of(buffer.region, from, count), counter);
         }
         boolean notified = Listeners.before(Operation.STORE, pe, count * BYTES);
-        Memory.copy((buffer.region.first + from) << SHIFT, offset, count * BYTES);
+        putFromHeap((buffer.region.first + from) << SHIFT, offset, count * BYTES);
         counter.bytes.add(pe, count * BYTES);
         Listeners.after(notified, Operation.STORE, pe, count * BYTES);
     }

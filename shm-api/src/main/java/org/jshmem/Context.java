@@ -8,7 +8,7 @@ import org.jshmem.internal.observer.Observers;
 /**
  * A stream of puts, gets and atomics with its own ordering: C's {@code shmem_ctx_t}. Use it through {@code
  * array.on(context, pe)}, with the PE numbers of its team. On one host every call does its work at once, so a context
- * costs nothing and any thread may share it.
+ * costs nothing and any thread may share it. Between hosts all contexts share one stream, which any quiet completes.
  */
 public final class Context implements AutoCloseable {
     /** Promises that a program can make about a context. JShmem needs none of them. */
@@ -68,7 +68,7 @@ public final class Context implements AutoCloseable {
         complete();
     }
 
-    /** Hints that many small operations follow; there is nothing to batch. C: {@code shmem_ctx_session_start}. */
+    /** Hints that many small operations follow. JShmem batches without that. C: {@code shmem_ctx_session_start}. */
     public void startSession() {
         checkOpen("startSession");
     }

@@ -2,6 +2,8 @@ package org.jshmem;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
+import org.jshmem.atomics.Action;
+import org.jshmem.atomics.Far;
 import org.jshmem.atomics.LongAccess;
 import org.jshmem.atomics.Words;
 import org.jshmem.atomics.sync.FutexWord;
@@ -27,6 +29,8 @@ abstract sealed class Remote permits RemoteBytes, RemoteShorts, RemoteInts, Remo
     final Region region;
     final int pe;
 
+    private final boolean far;
+
     /** The observer's number for the context that this handle came from. Set before the handle is given out. */
     int context;
 
@@ -43,6 +47,7 @@ abstract sealed class Remote permits RemoteBytes, RemoteShorts, RemoteInts, Remo
         this.region = region;
         this.pe = pe;
         first = region.first;
+        far = ThisPe.isFar(pe);
     }
 
     @Override
@@ -62,6 +67,20 @@ abstract sealed class Remote permits RemoteBytes, RemoteShorts, RemoteInts, Remo
                 });
     }
 
+    /** Whether this copy is on another host. In a job on one host the JIT knows that it is not. */
+    final boolean isFar() {
+        return ThisPe.SPANS_HOSTS && far;
+    }
+
+    final MemorySegment nearSegment() {
+        region.allocation.checkLive("segment");
+        if (isFar()) {
+            throw new UnsupportedOperationException("segment: PE " + pe + " is" + ThisPe.JOB.where(pe)
+                    + ", whose memory this PE cannot address; use put and get, or only the PEs of shared()");
+        }
+        return region.segment();
+    }
+
     /** Checks an index, and returns its element's position. */
     final long checkElement(String call, long index) {
         return Long.compareUnsigned(index, watchedLength) < 0 ? first + index : region.checkIndex(call, index);
@@ -78,7 +97,11 @@ abstract sealed class Remote permits RemoteBytes, RemoteShorts, RemoteInts, Remo
             observe(call, operation, index, buffer, from, count);
         }
         boolean notified = Listeners.before(operation, pe, bytes);
-        Memory.copy(put ? local : remote, put ? remote : local, bytes);
+        if (isFar()) {
+            moveFar(operation, direction, remote, Memory.ALL, local, bytes);
+        } else {
+            Memory.copy(put ? local : remote, put ? remote : local, bytes);
+        }
         Listeners.after(notified, operation, pe, bytes);
     }
 
@@ -103,7 +126,9 @@ abstract sealed class Remote permits RemoteBytes, RemoteShorts, RemoteInts, Remo
         }
         boolean notified = Listeners.before(operation, pe, bytes);
         try {
-            if (direction == Direction.PUT) {
+            if (isFar()) {
+                moveFar(operation, direction, remote, buffer, 0, bytes);
+            } else if (direction == Direction.PUT) {
                 MemorySegment.copy(buffer, 0, Memory.ALL, remote, bytes);
             } else {
                 MemorySegment.copy(Memory.ALL, remote, buffer, 0, bytes);
@@ -135,12 +160,57 @@ abstract sealed class Remote permits RemoteBytes, RemoteShorts, RemoteInts, Remo
             observe(call, operation, index, stride, new Span(buffer, from, bufferStride, blockLength, blocks));
         }
         boolean notified = Listeners.before(operation, pe, bytes);
-        if (direction == Direction.PUT) {
+        if (isFar()) {
+            moveBlocksFar(direction, remote, stride, Memory.ALL, local, bufferStride, blockLength, blocks);
+        } else if (direction == Direction.PUT) {
             Blocks.copy(element, local, bufferStride, remote, stride, blockLength, blocks);
         } else {
             Blocks.copy(element, remote, stride, local, bufferStride, blockLength, blocks);
         }
         Listeners.after(notified, operation, pe, bytes);
+    }
+
+    /** Copies bytes to or from another host. Only a blocking get waits for it. */
+    final void moveFar(
+            Operation operation, Direction direction, long offset, MemorySegment buffer, long at, long bytes) {
+        if (direction == Direction.PUT) {
+            Far.TRANSPORT.put(pe, offset, buffer, at, bytes);
+            return;
+        }
+        Far.TRANSPORT.get(pe, offset, buffer, at, bytes);
+        if (operation != Operation.GET_NBI) {
+            Far.TRANSPORT.awaitResults();
+        }
+    }
+
+    /** Likewise for blocks. Here all numbers count elements. */
+    final void moveBlocksFar(
+            Direction direction,
+            long position,
+            long stride,
+            MemorySegment buffer,
+            long from,
+            long bufferStride,
+            long blockLength,
+            long blocks) {
+        int shift = region.element.shift;
+        for (long block = 0; blockLength > 0 && block < blocks; block++) {
+            long offset = (position + block * stride) << shift;
+            long at = (from + block * bufferStride) << shift;
+            moveFar(Operation.GET_NBI, direction, offset, buffer, at, blockLength << shift);
+        }
+        if (direction == Direction.GET) {
+            Far.TRANSPORT.awaitResults();
+        }
+    }
+
+    /** Copies bytes of this PE's heap to this copy. */
+    final void putFromHeap(long from, long offset, long bytes) {
+        if (isFar()) {
+            Far.TRANSPORT.put(pe, offset, Memory.ALL, from, bytes);
+        } else {
+            Memory.copy(from, offset, bytes);
+        }
     }
 
     /** Checks both sides of a strided transfer, and returns the position of the first remote element. */
@@ -182,6 +252,10 @@ abstract sealed class Remote permits RemoteBytes, RemoteShorts, RemoteInts, Remo
 
     /** Volatile: it releases the data to whoever sees the signal, and precedes the read of the futex word. */
     final void signal(long signal, SignalOp op, long value) {
+        if (isFar()) {
+            LongAccess.updateFar(pe, op == SignalOp.SET ? Action.SWAP : Action.ADD, signal, value);
+            return;
+        }
         if (op == SignalOp.SET) {
             Words.setVolatile(signal, value);
         } else {

@@ -1,12 +1,43 @@
 package org.jshmem.atomics;
 
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
 /**
  * Plain copies of one type's elements, for algorithms that serve all types. An {@code array} is a Java array of that
  * type. The callers have checked the bounds.
  */
 public abstract sealed class ElementAccess
         permits ByteAccess, ShortAccess, IntAccess, LongAccess, FloatAccess, DoubleAccess {
-    ElementAccess() {}
+    /** Names the type to another host. */
+    public final int code;
+
+    /** The size of an element. */
+    public final int bytes;
+
+    ElementAccess(int code, int bytes) {
+        this.code = code;
+        this.bytes = bytes;
+    }
+
+    public static List<ElementAccess> inOrderOfCodes() {
+        return List.of(
+                ByteAccess.INSTANCE,
+                ShortAccess.INSTANCE,
+                IntAccess.INSTANCE,
+                LongAccess.INSTANCE,
+                FloatAccess.INSTANCE,
+                DoubleAccess.INSTANCE);
+    }
+
+    /**
+     * Does what a PE on another host has asked for, by the accesses that this host's PEs use. Values are bits.
+     *
+     * @throws IllegalArgumentException if this type has no such action
+     */
+    public abstract long apply(Action action, long offset, long operand, long expected);
+
+    public abstract MemorySegment segmentOf(Object array);
 
     public abstract Object newArray(int length);
 

@@ -86,7 +86,7 @@ public final class Heap {
             // Pages that cannot be released are of use only to a block in their own gap.
             spare = canRelease ? spare + pages.bytesWithin(gap) : Math.max(spare, pages.bytesWithin(gap));
         }
-        long memory = Sizes.alignDown(headroom().bytes() / settings.pes(), HUGE_PAGE_BYTES) + spare;
+        long memory = Sizes.alignDown(headroom().bytes() / settings.hostPes(), HUGE_PAGE_BYTES) + spare;
         return Math.min(Math.min(settings.heapCap() - used, allocator.largestGap()), memory);
     }
 
@@ -194,7 +194,7 @@ public final class Heap {
         StrideLimit limit = control.strideLimit();
         if (limit == StrideLimit.NONE) {
             Headroom room = headroom(); // The heaps are larger than the memory, so that is the limit to name.
-            if (bytes > room.bytes() / settings.pes()) {
+            if (bytes > room.bytes() / settings.hostPes()) {
                 throw tooLittleMemory(bytes, room);
             }
         }
@@ -210,7 +210,7 @@ public final class Heap {
             return block;
         }
         Headroom room = headroom();
-        long share = room.bytes() / settings.pes();
+        long share = room.bytes() / settings.hostPes();
         if (missing > share && canRelease) {
             planNeedsSparePages = true;
             for (Range gap : gapsBeside(block)) {
@@ -238,12 +238,12 @@ public final class Heap {
     }
 
     private HeapException tooLittleMemory(long bytesPerPe, Headroom room) {
-        return new HeapException(settings.pes() + " x " + Sizes.show(bytesPerPe) + " of new memory are wanted, but "
+        return new HeapException(settings.hostPes() + " x " + Sizes.show(bytesPerPe) + " of new memory are wanted, but "
                 + room.limit() + " leaves " + Sizes.show(room.bytes()) + " free: allocate less, or " + room.cure());
     }
 
     private Headroom headroom() {
-        return Headroom.measure(Machine.current(), control.folder().orElse(null), settings.pes());
+        return Headroom.measure(Machine.current(), control.folder().orElse(null), settings.hostPes());
     }
 
     private void addUsed(long bytes) {

@@ -13,7 +13,7 @@ import org.jshmem.heap.linux.Errno;
 import org.jshmem.heap.linux.Syscalls;
 
 /** Pages managed by system calls: huge where the kernel allows, and given back when they are free. */
-final class NativePages implements Pages, PageSupplier.Calls {
+public final class NativePages implements Pages, PageSupplier.Calls {
     private final long descriptor;
     private final MemorySegment memory;
     private final PageSupplier supplier = new PageSupplier(this);
@@ -39,10 +39,15 @@ final class NativePages implements Pages, PageSupplier.Calls {
         return memory;
     }
 
+    /** Backs a range, and keeps its contents. Returns false if there is no room. */
+    public boolean back(long offset, long bytes) {
+        long start = Sizes.alignDown(offset, PAGE_BYTES);
+        return supplier.populate(start, Sizes.alignUp(offset + bytes, PAGE_BYTES) - start) == 0;
+    }
+
     @Override
     public boolean backZeroed(long offset, long bytes) {
-        long start = Sizes.alignDown(offset, PAGE_BYTES);
-        if (supplier.populate(start, Sizes.alignUp(offset + bytes, PAGE_BYTES) - start) != 0) {
+        if (!back(offset, bytes)) {
             return false;
         }
         memory.asSlice(offset, bytes).fill((byte) 0);

@@ -1,5 +1,6 @@
 package org.jshmem.heap;
 
+import org.jshmem.heap.job.HostMap;
 import org.jshmem.heap.job.JobControl;
 import org.jshmem.heap.job.JobFile;
 
@@ -21,12 +22,30 @@ public final class ThisPe {
     /** Whether some PE cannot wake another process, so that every wait has to poll. */
     public static final boolean POLLED = JOB.isPolled();
 
+    /** Whether the job has several hosts. If not, the JIT removes each branch that this guards. */
+    public static final boolean SPANS_HOSTS = JOB.spansHosts();
+
     private static final long FIRST_HEAP = JOB.layout().heapStart(0);
+    private static final boolean[] FAR = SPANS_HOSTS ? farPes() : new boolean[0];
 
     private ThisPe() {}
+
+    /** Whether a PE is on another host. Its heap is then a hole in this host's file, which nothing may touch. */
+    public static boolean isFar(int pe) {
+        return SPANS_HOSTS && FAR[pe];
+    }
 
     /** The offset of a displacement in a PE's heap. */
     public static long offsetOf(int pe, long displacement) {
         return FIRST_HEAP + pe * HEAP_STRIDE + displacement;
+    }
+
+    private static boolean[] farPes() {
+        HostMap hosts = JOB.hosts().orElseThrow();
+        boolean[] far = new boolean[PES];
+        for (int pe = 0; pe < PES; pe++) {
+            far[pe] = hosts.hostOf(pe) != hosts.hostOf(NUMBER);
+        }
+        return far;
     }
 }

@@ -23,6 +23,12 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 final class PeJvms {
     private static final String OPTIONS_PARAMETER = "jshmem.junit.jvmOptions";
 
+    /** These three are for JShmem's own suite, whose test hosts all see JUnit's socket. */
+    private static final String HOSTS_PARAMETER = "jshmem.internal.hosts";
+
+    private static final String REMOTE_SHELL_PARAMETER = "jshmem.internal.remoteShell";
+    private static final String UCX_PARAMETER = "jshmem.internal.ucx";
+
     /** Sizes, ports and agents but {@link Coverage}'s are meant for one JVM. The PEs have no module path. */
     private static final Pattern INHERITED = Pattern.compile("(?s)--enable-preview"
             + "|--add-(opens|exports|modules)=(java|jdk)\\..*"
@@ -36,13 +42,18 @@ final class PeJvms {
         Stream<String> configured = context.getConfigurationParameter(OPTIONS_PARAMETER).stream()
                 .flatMap(Pattern.compile("\\s+")::splitAsStream)
                 .filter(option -> !option.isEmpty());
-        return Job.builder(Program.mainClass(classPath(context.getRequiredTestClass()), PeMain.class.getName()))
+        JobBuilder job = Job.builder(
+                        Program.mainClass(classPath(context.getRequiredTestClass()), PeMain.class.getName()))
                 .jvmOptions("-ea")
                 .jvmOptions(Coverage.JVM_OPTIONS.toArray(String[]::new))
                 .jvmOptions(Stream.concat(inherited, configured).toArray(String[]::new))
                 .tagOutput(true)
                 .output(new Current(() -> System.out))
                 .error(new Current(() -> System.err));
+        context.getConfigurationParameter(HOSTS_PARAMETER).ifPresent(job::hosts);
+        context.getConfigurationParameter(REMOTE_SHELL_PARAMETER).ifPresent(job::remoteShell);
+        context.getConfigurationParameter(UCX_PARAMETER).ifPresent(folder -> job.environment("JSHMEM_UCX", folder));
+        return job;
     }
 
     /** Build tools and IDEs give tests a class path, a module path or a class loader of their own. */

@@ -9,6 +9,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.Locale;
+import java.util.function.Supplier;
 import org.jshmem.heap.job.Sizes;
 import org.jshmem.launcher.Section.Given;
 import org.jshmem.launcher.exit.StartException;
@@ -47,6 +49,7 @@ final class Arguments {
 
     /** Applies the options in the order given, which decides between two JVM options, and adds the other programs. */
     void configure(JobBuilder job) {
+        Hosts lastNamed = null;
         for (int i = 0; i < sections.size(); i++) {
             Section section = sections.get(i);
             if (i > 0) {
@@ -55,10 +58,19 @@ final class Arguments {
             job.arguments(section.arguments().toArray(new String[0])).folder(section.folder());
             for (Given given : section.options()) {
                 try {
-                    apply(job, section, given.option(), given.value());
+                    apply(job, given.option(), given.value());
                 } catch (IllegalArgumentException e) {
                     throw StartException.usage(given.option().firstName() + ": " + e.getMessage());
                 }
+            }
+            Hosts named = hostsOf(section);
+            lastNamed = named != null ? named : lastNamed;
+            String perHost = section.last(Option.PES_PER_HOST);
+            if (perHost != null) {
+                Hosts all = lastNamed != null ? lastNamed : Hosts.inList("localhost");
+                job.hosts(read(Option.PES_PER_HOST, () -> withPesPerHost(section, all, whole(perHost))));
+            } else if (named != null) {
+                job.hosts(named);
             }
             if (sections.size() > 1 && !section.hasSize()) {
                 throw StartException.usage("each of several programs needs its number of PEs: put -n N before '"
@@ -67,6 +79,9 @@ final class Arguments {
         }
         if (has(Option.MAP_BY) || has(Option.BIND_TO)) {
             job.placement(OpenMpiOptions.placement(last(Option.MAP_BY), last(Option.BIND_TO)));
+        }
+        if (String.valueOf(last(Option.MAP_BY)).toLowerCase(Locale.ROOT).startsWith("node")) {
+            job.dealToHosts();
         }
     }
 
@@ -83,12 +98,11 @@ final class Arguments {
         return warnings;
     }
 
-    private static void apply(JobBuilder job, Section section, Option option, String value) {
+    private static void apply(JobBuilder job, Option option, String value) {
         switch (option) {
             case PES, COPIES -> job.pes(whole(value));
-            case PES_PER_HOST -> pesPerHost(job, section, whole(value));
-            case HOST -> offerSlots(job, section, Hosts.slotsInList(String.join(",", section.all(Option.HOST))));
-            case HOSTFILE -> hostfile(job, section, Hosts.slotsInFile(Path.of(value)));
+            case REMOTE_SHELL -> job.remoteShell(JvmOptions.split(value).toArray(new String[0]));
+            case NETWORK -> job.network(value);
             case VARIABLE -> export(job, value);
             case JVM_OPTION -> job.jvmOptions(jvmOption(job, value));
             case PROPERTY -> job.jvmOptions("-D" + value);
@@ -109,27 +123,34 @@ final class Arguments {
         }
     }
 
-    /** As in Open MPI, {@code -n} may ask for fewer PEs than the hosts take, but not for more. */
-    private static void pesPerHost(JobBuilder job, Section section, int most) {
+    /** The hosts that a program's options name, if any. A list on the command line overrules a file. */
+    private static @Nullable Hosts hostsOf(Section section) {
+        String file = section.last(Option.HOSTFILE);
+        Hosts inFile = file == null ? null : read(Option.HOSTFILE, () -> Hosts.inFile(Path.of(file)));
+        return section.last(Option.HOST) == null
+                ? inFile
+                : read(Option.HOST, () -> Hosts.inList(String.join(",", section.all(Option.HOST))));
+    }
+
+    /** As in Open MPI, {@code -n} may ask for fewer PEs than {@code -N} allows, but not for more. */
+    private static Hosts withPesPerHost(Section section, Hosts hosts, int most) {
+        if (most < 1) {
+            throw new IllegalArgumentException("a host has 1 PE or more, not '" + most + "'");
+        }
+        Hosts limited = hosts.withEach(most);
         String asked = section.last(Option.PES, Option.COPIES);
-        if (asked == null) {
-            job.pes(most);
-        } else if (whole(asked) > most) {
-            throw new IllegalArgumentException(
-                    asked + " PEs at " + most + " on each host need more hosts than this one: leave out -n or -N");
+        if (asked != null && whole(asked) > limited.total()) {
+            throw new IllegalArgumentException(asked + " PEs at " + most + " on each host need more hosts than "
+                    + hosts.slots().size() + ": name more with --host, or leave out -n or -N");
         }
+        return limited;
     }
 
-    private static void hostfile(JobBuilder job, Section section, int slots) {
-        if (section.last(Option.HOST) == null) {
-            offerSlots(job, section, slots);
-        }
-    }
-
-    /** The slots are only the default number of PEs, since more PEs than CPUs are always allowed. */
-    private static void offerSlots(JobBuilder job, Section section, int slots) {
-        if (section.last(Option.PES, Option.COPIES, Option.PES_PER_HOST) == null) {
-            job.pes(slots);
+    private static Hosts read(Option option, Supplier<Hosts> reader) {
+        try {
+            return reader.get();
+        } catch (IllegalArgumentException e) {
+            throw StartException.usage(option.firstName() + ": " + e.getMessage());
         }
     }
 

@@ -7,49 +7,114 @@ import java.io.InputStream;
 import java.net.NetworkInterface;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 import org.jshmem.heap.job.JobLayout;
 
 /**
- * Reads lists of hosts as Open MPI writes them, and counts their slots. A job runs on one host, so any other is refused
- * with an {@link IllegalArgumentException}. No name is looked up: that could take long, and would change nothing.
+ * Hosts and their slots, as Open MPI writes them. What cannot be read gives an {@link IllegalArgumentException}. No name
+ * is looked up: it may be one that only the remote shell knows.
+ *
+ * @param slots by the host's name, in the order of first mention. This host has the name that the kernel gives it
  */
-final class Hosts {
+record Hosts(Map<String, Integer> slots) {
     private static final int LARGEST_FILE = 1 << 20;
 
-    private Hosts() {}
+    /** It cannot start with a dash, which a remote shell would take for an option. */
+    private static final String NAME = "\\w[\\w.@-]{0,239}";
 
     /** Reads {@code a:4,b,b}, where each mention without a number is one slot. */
-    static int slotsInList(String list) {
-        long slots = 0;
+    static Hosts inList(String list) {
+        Map<String, Integer> slots = new LinkedHashMap<>();
         for (String entry : list.split(",", -1)) {
             String[] fields = entry.strip().split(":", 2);
-            requireThisHost(fields[0]);
-            slots += fields.length == 1 ? 1 : slots(fields[1]);
+            add(slots, name(fields[0]), fields.length == 1 ? 1 : slots(fields[1]));
         }
-        return (int) Math.min(slots, Integer.MAX_VALUE);
+        return new Hosts(slots);
     }
 
-    /** Reads lines such as {@code a slots=4}. A host without a number has a slot for each CPU, or for each mention. */
-    static int slotsInFile(Path file) {
-        long slots = 0;
-        int bareMentions = 0;
+    /**
+     * Reads lines such as {@code a slots=4}. A host without a number has a slot for each mention; or, if there is only
+     * one, for each CPU of this host.
+     */
+    static Hosts inFile(Path file) {
+        Map<String, Integer> slots = new LinkedHashMap<>();
+        Set<String> mentionedOnceBare = new HashSet<>();
         for (String line : read(file).lines().toList()) {
             String[] words = line.replaceFirst("#.*", "")
                     .strip()
                     .replaceAll("\\s*=\\s*", "=")
                     .split("\\s+", -1);
             if (!words[0].isEmpty()) {
-                requireThisHost(words[0]);
+                String name = name(words[0]);
                 int stated = slotsInLine(words);
-                slots += stated;
-                bareMentions += stated == 0 ? 1 : 0;
+                mentionedOnceBare.remove(name);
+                if (stated == 0 && !slots.containsKey(name)) {
+                    mentionedOnceBare.add(name);
+                }
+                add(slots, name, Math.max(1, stated));
             }
         }
-        if (slots + bareMentions == 0) {
+        if (slots.isEmpty()) {
             throw new IllegalArgumentException("'" + file + "' names no host: give it a line 'localhost slots=4'");
         }
-        return slots == 0 && bareMentions == 1 ? cpus() : (int) Math.min(slots + bareMentions, Integer.MAX_VALUE);
+        mentionedOnceBare.forEach(name -> slots.put(name, cpus()));
+        return new Hosts(slots);
+    }
+
+    static String thisHost() {
+        return read(Path.of("/proc/sys/kernel/hostname")).strip();
+    }
+
+    /** The same hosts, with that many slots each. */
+    Hosts withEach(int count) {
+        Map<String, Integer> equal = new LinkedHashMap<>(slots);
+        equal.replaceAll((_, _) -> count);
+        return new Hosts(equal);
+    }
+
+    int total() {
+        return (int)
+                Math.min(slots.values().stream().mapToLong(Integer::longValue).sum(), Integer.MAX_VALUE);
+    }
+
+    /**
+     * Returns the host of each of that many PEs. They fill each host in turn, or are dealt one to each host that has a
+     * slot left. More PEs than slots are spread evenly.
+     */
+    List<String> place(int pes, boolean dealt) {
+        List<String> names = List.copyOf(slots.keySet());
+        List<String> placed = new ArrayList<>();
+        Map<String, Integer> free = new HashMap<>(slots);
+        for (int turn = 0; placed.size() < Math.min(pes, total()); ) {
+            String name = names.get(turn % names.size());
+            boolean hasRoom = free.merge(name, -1, Integer::sum) >= 0;
+            if (hasRoom) {
+                placed.add(name);
+            }
+            turn += dealt || !hasRoom ? 1 : 0;
+        }
+        for (int extra = 0; placed.size() < pes; extra++) {
+            placed.add(names.get(extra % names.size()));
+        }
+        if (!dealt) {
+            placed.sort(Comparator.comparingInt(names::indexOf));
+        }
+        return placed;
+    }
+
+    private static void add(Map<String, Integer> slots, String name, int more) {
+        slots.put(name, (int) Math.min((long) slots.getOrDefault(name, 0) + more, Integer.MAX_VALUE));
+        if (slots.size() > JobLayout.MAX_PES) {
+            throw new IllegalArgumentException("a job has at most " + JobLayout.MAX_PES + " hosts");
+        }
     }
 
     /** Returns 0 if the line gives no number. */
@@ -77,15 +142,16 @@ final class Hosts {
         return Math.min(Runtime.getRuntime().availableProcessors(), JobLayout.MAX_PES);
     }
 
-    private static void requireThisHost(String name) {
-        String own = read(Path.of("/proc/sys/kernel/hostname")).strip().toLowerCase(Locale.ROOT);
-        String given = name.toLowerCase(Locale.ROOT);
+    private static String name(String text) {
+        if (!text.matches(NAME)) {
+            throw new IllegalArgumentException(
+                    "'" + text + "' is no host's name: use letters, digits, dots and dashes");
+        }
+        String own = thisHost().toLowerCase(Locale.ROOT);
+        String given = text.toLowerCase(Locale.ROOT);
         // Either name may lack the domain.
         boolean isOwn = given.equals(own) || own.startsWith(given + ".") || given.startsWith(own + ".");
-        if (!isOwn && !given.equals("localhost") && !isOwnAddress(given)) {
-            throw new IllegalArgumentException("'" + name + "' is not this host, and a job runs on one host only: name"
-                    + " localhost or " + own + ", or start shmemrun on the other");
-        }
+        return isOwn || given.equals("localhost") || isOwnAddress(given) ? thisHost() : text;
     }
 
     /** The kernel lists this host's addresses, with no traffic. */

@@ -70,7 +70,7 @@ public final class Job implements AutoCloseable {
         }
     }
 
-    /** The process id of a PE. */
+    /** The process id of a PE, on its own host. */
     public long pid(int pe) {
         return join(started).pid(pe);
     }

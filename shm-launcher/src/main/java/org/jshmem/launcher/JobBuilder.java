@@ -8,7 +8,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import org.jshmem.heap.job.HostMap;
 import org.jshmem.heap.job.JobLayout;
+import org.jshmem.launcher.hosts.HostOptions;
 import org.jshmem.launcher.output.OutputFiles;
 import org.jshmem.launcher.program.JvmRequest;
 import org.jshmem.launcher.program.StartupCaches;
@@ -40,6 +43,9 @@ public final class JobBuilder {
     private @Nullable Path profileDir;
     private @Nullable Duration timeout;
     private @Nullable StartupCaches caches;
+    private List<String> remoteShell = List.of("ssh");
+    private @Nullable String network;
+    private boolean dealsToHosts;
 
     /** One program of the job, with what is its own. */
     private static final class Part {
@@ -48,6 +54,10 @@ public final class JobBuilder {
         final List<String> jvmOptions = new ArrayList<>();
         final Map<String, @Nullable String> variables = new HashMap<>();
         WorkingFolder folder = WorkingFolder.INHERITED;
+
+        /** Null if it goes on filling those of the program before, or runs on this host. */
+        @Nullable
+        Hosts hosts;
 
         /** 0 until it is set. */
         int pes;
@@ -63,7 +73,7 @@ public final class JobBuilder {
 
     /**
      * Adds another program to the job, as {@code :} does after {@code --mpmd}. Its PEs are numbered after those of the
-     * earlier ones. From now on {@link #pes}, {@link #arguments}, {@link #jvmOptions} and {@link #environment} describe
+     * earlier ones. From now on {@link #pes}, {@link #hosts(String)}, {@link #arguments}, {@link #jvmOptions} and {@link #environment} describe
      * this program. It starts with the first program's variables. Each of several programs has one PE by default.
      */
     public JobBuilder nextProgram(Program program) {
@@ -82,6 +92,33 @@ public final class JobBuilder {
     public JobBuilder pes(int pes) {
         require(pes >= 1 && pes <= JobLayout.MAX_PES, "a job has 1 to " + JobLayout.MAX_PES + " PEs", pes);
         parts.getLast().pes = pes;
+        return this;
+    }
+
+    /**
+     * Names the hosts and their slots, as in {@code a:4,b:4}. PEs fill each host in turn, and by default there is one for
+     * each slot. A later program that names none goes on filling these. The network must be trusted.
+     */
+    public JobBuilder hosts(String list) {
+        return hosts(Hosts.inList(list));
+    }
+
+    /** As {@link #hosts(String)}, from a file with a line such as {@code a slots=4} for each. It is read at once. */
+    public JobBuilder hostfile(Path file) {
+        return hosts(Hosts.inFile(file));
+    }
+
+    /** Sets the command that starts JShmem on another host. It is called as {@code ssh} is, which is the default. */
+    public JobBuilder remoteShell(String... command) {
+        require(command.length > 0 && !command[0].isBlank(), "a remote shell is a command", String.join(" ", command));
+        remoteShell = List.of(command);
+        return this;
+    }
+
+    /** Names the only device that a job of several hosts uses. By default each takes the one that leads to the others. */
+    public JobBuilder network(String device) {
+        require(device.matches("\\w[\\w.:-]*"), "a network is one device's name, such as eth0", device);
+        network = device;
         return this;
     }
 
@@ -193,7 +230,7 @@ public final class JobBuilder {
     /**
      * Starts the PEs. They outlive the calling thread, but not this JVM.
      *
-     * @throws LaunchException if the program is missing or does not compile, or the machine has no room for the job
+     * @throws LaunchException if the program is missing or does not compile, or a host cannot be reached or has no room for the job
      */
     public Job start() {
         Job job = new Job(snapshot());
@@ -214,6 +251,17 @@ public final class JobBuilder {
     /** Sets the folder in which the PEs of the program that was added last run. */
     JobBuilder folder(WorkingFolder folder) {
         parts.getLast().folder = folder;
+        return this;
+    }
+
+    JobBuilder hosts(Hosts hosts) {
+        parts.getLast().hosts = hosts;
+        return this;
+    }
+
+    /** Deals the PEs to the hosts one at a time, in place of filling each. */
+    JobBuilder dealToHosts() {
+        dealsToHosts = true;
         return this;
     }
 
@@ -242,17 +290,44 @@ public final class JobBuilder {
         for (Part part : parts) {
             programs.add(new JvmRequest(
                     part.program.spec,
-                    part.pes == 0 ? usualPes : part.pes,
+                    part.pes != 0 ? part.pes : part.hosts != null ? part.hosts.total() : usualPes,
                     List.copyOf(part.jvmOptions),
                     List.copyOf(part.arguments),
                     new HashMap<>(part.variables),
                     part.folder,
                     debugger,
-                    caches));
+                    caches,
+                    null));
         }
         ProcessOptions processes =
                 new ProcessOptions(input, inputPe, output, error, tagOutput, outputFiles, placement, reportBindings);
-        return new JobOptions(programs, processes, heapBytes, shmDir, profileDir, check, timeout, verbose);
+        return new JobOptions(
+                programs, processes, hostOptions(programs), heapBytes, shmDir, profileDir, check, timeout, verbose);
+    }
+
+    /** Returns null if every PE runs on this host, or if there are too many to start. */
+    private @Nullable HostOptions hostOptions(List<JvmRequest> programs) {
+        long pes = 0;
+        boolean named = false;
+        for (int i = 0; i < parts.size(); i++) {
+            pes += programs.get(i).pes();
+            named |= parts.get(i).hosts != null;
+        }
+        if (!named || pes > JobLayout.MAX_PES) {
+            return null;
+        }
+        List<String> hostOfPe = new ArrayList<>();
+        for (int first = 0, end; first < parts.size(); first = end) {
+            int count = programs.get(first).pes();
+            for (end = first + 1; end < parts.size() && parts.get(end).hosts == null; end++) {
+                count += programs.get(end).pes();
+            }
+            Hosts hosts = Objects.requireNonNullElse(parts.get(first).hosts, Hosts.inList("localhost"));
+            hostOfPe.addAll(hosts.place(count, dealsToHosts));
+        }
+        HostMap map = HostMap.of(hostOfPe);
+        String own = Hosts.thisHost();
+        return map.names().equals(List.of(own)) ? null : new HostOptions(map, own, remoteShell, network);
     }
 
     private static void require(boolean holds, String rule, Object value) {

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import org.jshmem.heap.job.AddressSpace;
 import org.jshmem.heap.job.EnvironmentVariable;
 import org.jshmem.heap.job.HeapException;
 import org.jshmem.heap.job.JobControl;
@@ -15,8 +16,11 @@ import org.jshmem.heap.job.JobFile;
 import org.jshmem.heap.job.JobLayout;
 import org.jshmem.heap.job.JobSettings;
 import org.jshmem.heap.job.Log;
+import org.jshmem.heap.linux.Machine;
 import org.jshmem.launcher.exit.ExitStatus;
 import org.jshmem.launcher.exit.StartException;
+import org.jshmem.launcher.hosts.Cluster;
+import org.jshmem.launcher.hosts.HostOptions;
 import org.jshmem.launcher.linux.JobFiles;
 import org.jshmem.launcher.linux.Requirements;
 import org.jshmem.launcher.linux.Storage;
@@ -26,6 +30,7 @@ import org.jshmem.launcher.program.JvmRequest;
 import org.jshmem.launcher.supervise.PeGroup;
 import org.jshmem.launcher.supervise.Supervisor;
 import org.jshmem.launcher.supervise.Verdict;
+import org.jshmem.profile.Counters;
 import org.jshmem.profile.Profiling;
 import org.jspecify.annotations.Nullable;
 
@@ -37,13 +42,14 @@ final class Launch implements AutoCloseable {
     private @Nullable JobFiles files;
     private @Nullable Profiling profiling;
     private @Nullable RaceCheck check;
+    private @Nullable Cluster cluster;
 
     Launch(JobOptions options) {
         this.options = options;
         pes = new PeGroup(options.processes());
     }
 
-    Supervisor start(BooleanSupplier cancelled) {
+    Supervisor start(BooleanSupplier cancelled) throws InterruptedException {
         JvmRequest first = options.programs().getFirst();
         JvmRequest.Debugger debugger = first.debugger();
         if (options.pes() > JobLayout.MAX_PES) {
@@ -52,14 +58,31 @@ final class Launch implements AutoCloseable {
         requirePe(debugger == null ? 0 : debugger.pe(), "debug");
         requirePe(options.processes().inputPe(), "send the input to");
         JobSettings settings = settings(first.applyVariables(new HashMap<>(System.getenv())));
-        Storage storage = Storage.choose(options.shmDir(), settings);
+        Storage storage = Storage.choose(options.hosts() == null ? options.shmDir() : null, settings);
         files = new JobFiles(storage);
+        Supervisor supervisor = options.hosts() == null
+                ? startHere(settings, storage, files, cancelled)
+                : startOnHosts(options.hosts(), settings, storage, files, cancelled);
+        if (debugger != null) {
+            HostOptions hosts = options.hosts();
+            pes.say("PE " + debugger.pe() + " waits for a debugger on 127.0.0.1:" + debugger.port()
+                    + (hosts == null
+                            ? ""
+                            : " of host " + hosts.map().names().get(hosts.map().hostOf(debugger.pe()))));
+        }
+        return supervisor;
+    }
+
+    private Supervisor startHere(JobSettings settings, Storage storage, JobFiles files, BooleanSupplier cancelled) {
         JobCommand command = new JobCommand(options.programs(), settings, files);
         Path heapFile = files.create(JobFile.NAME_PREFIX);
-        JobControl control = JobFile.format(heapFile, storage.folder(), settings, command.javaHeapBytes(), arena);
+        AddressSpace space = AddressSpace.plan(settings.pes(), command.javaHeapBytes(), Machine.current());
+        JobControl control = JobFile.format(heapFile, storage.folder(), settings, space, arena);
         command.setJobFile(heapFile);
         if (options.profileDir() != null) {
-            command.addTool(Profiling.class, startProfile(options.profileDir(), files, control));
+            command.addTool(
+                    Profiling.class,
+                    startProfile(options.profileDir(), files, control).jvmOptions());
         }
         if (options.check()) {
             check = new RaceCheck(command, files, control, arena, pes);
@@ -70,10 +93,32 @@ final class Launch implements AutoCloseable {
             log("PE 0 runs " + String.join(" ", command.builder(0).command()));
         }
         Requirements.requireDescriptors(options.pes());
-        Supervisor supervisor = pes.start(control, command, options.timeout(), cancelled);
-        if (debugger != null) {
-            pes.say("PE " + debugger.pe() + " waits for a debugger on 127.0.0.1:" + debugger.port());
+        return pes.start(control, command, options.timeout(), cancelled);
+    }
+
+    /** This launcher's own file then has no heaps in use, only copies of the PEs' blocks. */
+    private Supervisor startOnHosts(
+            HostOptions hosts, JobSettings settings, Storage storage, JobFiles files, BooleanSupplier cancelled)
+            throws InterruptedException {
+        if (options.check()) {
+            throw StartException.usage(
+                    "--check needs all PEs on this host, since they share its shadow memory: leave out"
+                            + " --host. It applies the standard's rules, so it also finds what would go wrong across hosts");
         }
+        JobCommand command = new JobCommand(
+                options.programs().stream().map(JvmRequest::portable).toList(), settings, files);
+        Cluster started = new Cluster(hosts, options.processes(), cancelled);
+        cluster = started;
+        started.prepare(command, settings, options.shmDir(), options.profileDir() != null, pes);
+        JobSettings ofAll = new JobSettings(settings.pes(), started.cpus(), settings.heapCap(), settings.verbose());
+        JobControl control =
+                JobFile.format(files.create(JobFile.NAME_PREFIX), storage.folder(), ofAll, started.space(), arena);
+        if (options.profileDir() != null) {
+            startProfile(options.profileDir(), files, control);
+        }
+        Supervisor supervisor =
+                pes.adopt(control, started.attach(control), options.timeout(), cancelled, started::trouble);
+        started.start();
         return supervisor;
     }
 
@@ -91,14 +136,21 @@ final class Launch implements AutoCloseable {
             return result;
         }
         try {
+            List<String> missing = cluster == null ? List.of() : cluster.gather(profiling);
             profiling.write(options.programs().getFirst().program().name(), laterWords(), result.status());
-            return result;
+            return missing.isEmpty()
+                    ? result
+                    : failed(result, "the profile lacks the PEs of " + String.join(", ", missing));
         } catch (IOException e) {
-            pes.say(cannotProfile(e));
-            return new JobResult(
-                    result.status() == 0 ? ExitStatus.FAILURE : result.status(),
-                    result.report() + LineSink.PREFIX + cannotProfile(e) + "\n");
+            return failed(result, cannotProfile(e));
         }
+    }
+
+    private JobResult failed(JobResult result, String message) {
+        pes.say(message);
+        return new JobResult(
+                result.status() == 0 ? ExitStatus.FAILURE : result.status(),
+                result.report() + LineSink.PREFIX + message + "\n");
     }
 
     /** What follows the first program's name on a command line, without options. */
@@ -118,11 +170,10 @@ final class Launch implements AutoCloseable {
         }
     }
 
-    /** Returns the PEs' JVM options for it. */
-    private List<String> startProfile(Path folder, JobFiles files, JobControl control) {
+    private Counters startProfile(Path folder, JobFiles files, JobControl control) {
         try {
             profiling = new Profiling(folder, files.create("jshmem-profile-"), control);
-            return profiling.jvmOptions();
+            return profiling.counters();
         } catch (IOException e) {
             throw new StartException(cannotProfile(e), e);
         }
@@ -154,6 +205,9 @@ final class Launch implements AutoCloseable {
 
     @Override
     public void close() {
+        if (cluster != null) {
+            cluster.close();
+        }
         pes.close();
         if (check != null) {
             check.close();

@@ -55,7 +55,7 @@ final class OpenMpiOptions {
 
     /** As in Open MPI, either option alone stands for both. Returns null if the PEs are not bound. */
     static @Nullable Placement placement(@Nullable String mapBy, @Nullable String bindTo) {
-        // On one host, slots and nodes say nothing about a PE's place.
+        // Slots and nodes say nothing about a PE's place within its host.
         Level map = mapBy == null ? null : level("--map-by", mapBy, "slot", "node", "");
         Level bind = bindTo == null ? map : level("--bind-to", bindTo, "none");
         return bind == null ? null : new Placement(map == null ? bind : map, bind);

@@ -30,9 +30,11 @@ enum Option {
     PRINT_CLASS_PATH("", "Print the library's class path.", "--classpath"),
     VERBOSE("", "Log the layout, backing and binding decisions.", "-v", "--verbose"),
     COPIES("N", "As -n.", "-c", "--n"),
-    PES_PER_HOST("N", "The number of PEs on each host, and so in the job.", "-N", "--npernode"),
-    HOST("NAME[:N],...", "The hosts and their PEs. Only this host can be named.", "-H", "--host"),
+    PES_PER_HOST("N", "The number of PEs on each host.", "-N", "--npernode"),
+    HOST("NAME[:N],...", "The hosts and their PEs. Several need UCX, and a network that is trusted.", "-H", "--host"),
     HOSTFILE("FILE", "Likewise, with a line 'NAME slots=N' for each.", "--hostfile", "--machinefile"),
+    REMOTE_SHELL("COMMAND", "Starts JShmem on another host, called as ssh is. Default: ssh.", "--remote-shell"),
+    NETWORK("DEVICE", "The only device that the job uses. Default: the one that leads to the hosts.", "--network"),
     MCA("KEY VALUE", "Ignored, with a warning.", "--mca", "--gmca", "--omca", "--pmixmca", "--prtemca"),
     IGNORED("", "Ignored, so that Open MPI scripts run.", "--oversubscribe", "--allow-run-as-root"),
     VERSION("", "Print the version.", "-V", "--version"),
@@ -76,7 +78,7 @@ enum Option {
         StringBuilder text = new StringBuilder("""
                 Usage: shmemrun [options] (App.jar | App.java | -cp PATH MainClass) [arguments]
                        shmemrun --mpmd [options] -n N PROGRAM [arguments] : -n N PROGRAM [arguments] ...
-                Runs a JShmem program as several processes (PEs) on this host.
+                Runs a JShmem program as several processes (PEs), on this host or on several.
 
                 """);
         for (Option option : values()) {

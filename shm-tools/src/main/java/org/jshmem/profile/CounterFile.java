@@ -21,7 +21,7 @@ final class CounterFile {
     static {
         boolean interrupted = Thread.interrupted(); // It would close the channel.
         try {
-            FILE = new RandomAccessFile(System.getProperty(Profiling.FILE_PROPERTY), "rw");
+            FILE = new RandomAccessFile(System.getProperty(Counters.FILE_PROPERTY), "rw");
             MEMORY = FILE.getChannel().map(MapMode.READ_WRITE, START_IN_FILE, LAYOUT.peBytes(), Arena.global());
         } catch (IOException e) {
             throw new UncheckedIOException("cannot open the profile's file", e);

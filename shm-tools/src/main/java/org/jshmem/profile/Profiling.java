@@ -7,7 +7,6 @@ import com.samskivert.mustache.MustacheException;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
-import java.io.RandomAccessFile;
 import java.io.Writer;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -19,16 +18,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jshmem.atomics.sync.WaitStatus;
 import org.jshmem.heap.job.JobControl;
-import org.jshmem.heap.job.JobFile;
 import org.jshmem.heap.job.Version;
 
 /** The launcher's side of one job's profile: it sets the PEs up, and writes the two files when they are gone. */
 public final class Profiling {
-    static final String FILE_PROPERTY = "jshmem.internal.profile";
-
     /** The profile was written, but lacks some calls. */
     public static final class IncompleteException extends IOException {
         private static final long serialVersionUID = 1;
@@ -40,7 +38,8 @@ public final class Profiling {
     }
 
     private final Path folder;
-    private final Path counters;
+    private final Counters counters;
+    private final Map<Integer, Long> ends = new HashMap<>();
     private final JobControl job;
     private final CounterLayout layout;
 
@@ -55,36 +54,34 @@ public final class Profiling {
         if (!Files.isWritable(folder)) {
             throw new AccessDeniedException(folder.toString());
         }
-        this.counters = counters;
         this.job = job;
-        layout = new CounterLayout(job.settings().pes());
-        try (RandomAccessFile file = new RandomAccessFile(counters.toFile(), "rw")) {
-            file.setLength(layout.fileBytes());
-            byte[] headers = new byte[(int) (layout.thread(0) + CounterLayout.THREAD_HEADER_BYTES)];
-            for (int pe = 0; pe < layout.pes(); pe++) {
-                file.seek(pe * layout.peBytes());
-                file.write(headers);
-            }
-        }
+        this.counters = new Counters(counters, job.settings().pes());
+        layout = this.counters.layout;
     }
 
-    /** The options that load the profiler into a PE. Its class path needs this module's jar too. */
-    public List<String> jvmOptions() {
-        return List.of(
-                "-D" + JobFile.LISTENER_PROPERTY + "=" + Profiler.class.getName(),
-                "-D" + FILE_PROPERTY + "=" + counters);
+    public Counters counters() {
+        return counters;
+    }
+
+    /** Says what {@link System#nanoTime} gave at the job's end, on the host of a PE that ran on another. */
+    public void setEnd(int pe, long nanos) {
+        ends.put(pe, nanos);
     }
 
     /** Writes {@code profile.json} and {@code profile.html}. */
     public void write(String program, List<String> arguments, int status) throws IOException {
-        long end = System.nanoTime(); // Linux gives every process the same monotonic clock.
+        long end = System.nanoTime(); // Linux gives every process of a host the same monotonic clock.
         CounterReader reader = new CounterReader(layout);
         List<Profile.Pe> pes = new ArrayList<>();
-        try (FileChannel channel = FileChannel.open(counters)) {
+        try (FileChannel channel = FileChannel.open(counters.path)) {
             for (int pe = 0; pe < layout.pes(); pe++) {
                 try (Arena arena = Arena.ofConfined()) {
                     MemorySegment part = channel.map(MapMode.READ_ONLY, pe * layout.peBytes(), layout.peBytes(), arena);
-                    pes.add(reader.read(pe, part, end, WaitStatus.of(job.pe(pe)).callSite()));
+                    pes.add(reader.read(
+                            pe,
+                            part,
+                            ends.getOrDefault(pe, end),
+                            WaitStatus.of(job.pe(pe)).callSite()));
                 }
             }
         }

@@ -48,6 +48,7 @@ class LayoutTest {
             new Layer("shm-atomics", "org.jshmem.atomics.sync"),
             new Layer("shm-api", INTERNAL),
             new Layer("shm-api", API),
+            new Layer("shm-ucx", "org.jshmem.ucx"),
             new Layer("shm-tools", TOOLS, "com.google.gson..", "com.samskivert..", "org.HdrHistogram"),
             new Layer("shm-launcher", "org.jshmem.launcher..", "jnr..", "com.kenai..", "picocli", "org.slf4j"));
 

@@ -75,15 +75,22 @@ final class Accumulator {
         }
     }
 
-    /** Takes in a member's operand, and stores the result from before it. The two offsets may be equal. */
-    void addAndStorePrevious(int member, long from, long to, int count) {
-        if (member == 0) {
-            arithmetic.fillWithIdentity(op, earlier, count);
-        } else {
-            System.arraycopy(result, 0, earlier, 0, count);
-        }
+    /** Takes in a member's operand, and in a scan stores that member's result. The two offsets may be equal. */
+    void fold(CollectiveKind kind, int member, long from, long to, int count) {
+        keepPrevious(kind, member, count);
         add(member, from, count);
-        access.store(earlier, 0, to, count);
+        if (kind != CollectiveKind.REDUCE) {
+            access.store(kind == CollectiveKind.EXCLUSIVE_SCAN ? earlier : result, 0, to, count);
+        }
+    }
+
+    /** Likewise, in place in a Java array. */
+    void fold(CollectiveKind kind, int member, Object array, int from, int count) {
+        keepPrevious(kind, member, count);
+        add(member, array, from, count);
+        if (kind != CollectiveKind.REDUCE) {
+            System.arraycopy(kind == CollectiveKind.EXCLUSIVE_SCAN ? earlier : result, 0, array, from, count);
+        }
     }
 
     void store(long offset, int count) {
@@ -92,6 +99,17 @@ final class Accumulator {
 
     void store(Object array, int from, int count) {
         System.arraycopy(result, 0, array, from, count);
+    }
+
+    private void keepPrevious(CollectiveKind kind, int member, int count) {
+        if (kind != CollectiveKind.EXCLUSIVE_SCAN) {
+            return;
+        }
+        if (member == 0) {
+            arithmetic.fillWithIdentity(op, earlier, count);
+        } else {
+            System.arraycopy(result, 0, earlier, 0, count);
+        }
     }
 
     private void combine(int member, int count) {

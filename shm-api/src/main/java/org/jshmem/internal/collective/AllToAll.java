@@ -1,6 +1,8 @@
 package org.jshmem.internal.collective;
 
+import org.jshmem.atomics.Far;
 import org.jshmem.heap.Memory;
+import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.memory.Checks;
 import org.jshmem.internal.memory.Region;
@@ -37,14 +39,20 @@ public final class AllToAll extends ArrayCollective {
         boolean small = source.bytes() <= CollectiveRound.SMALL_BYTES;
         setArguments(source.length);
         if (small) {
-            Memory.copy(source.offset(), round.outbox(), source.bytes());
+            Memory.copy(source.offset(), round.outbox(source.bytes()), source.bytes());
         }
         round.agree(Fingerprint.of(CollectiveKind.ALLTOALL, source.element, 0));
         long block = source.bytes() / team.size;
         // Each starts with its own block, so that they do not all read one PE's memory at once.
         for (int i = 0, member = team.me; i < team.size; i++, member = member + 1 == team.size ? 0 : member + 1) {
             long from = small ? round.inbox(member) : source.offsetOn(team.pes[member]);
-            Memory.copy(from + team.me * block, dest.offset() + member * block, block);
+            if (!small && ThisPe.isFar(team.pes[member])) {
+                // The next rendezvous waits for it.
+                Far.TRANSPORT.get(
+                        team.pes[member], from + team.me * block, Memory.ALL, dest.offset() + member * block, block);
+            } else {
+                Memory.copy(from + team.me * block, dest.offset() + member * block, block);
+            }
         }
         if (!small) {
             round.sync();

@@ -1,6 +1,8 @@
 package org.jshmem.internal.collective;
 
+import org.jshmem.atomics.sync.TeamHosts;
 import org.jshmem.heap.Memory;
+import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.memory.Checks;
 import org.jshmem.internal.memory.Region;
 import org.jshmem.internal.team.CollectiveKind;
@@ -36,10 +38,12 @@ public final class Broadcast extends ArrayCollective {
         boolean small = bytes <= CollectiveRound.SMALL_BYTES;
         setArguments(source.length);
         if (small && team.me == root) {
-            Memory.copy(source.offset(), round.outbox(), bytes);
+            Memory.copy(source.offset(), round.outbox(bytes), bytes);
         }
         round.agree(Fingerprint.of(CollectiveKind.BROADCAST, source.element, root));
-        if (!small) {
+        if (!small && ThisPe.SPANS_HOSTS && team.hosts != null) {
+            deliverAcross(team.hosts, bytes);
+        } else if (!small) {
             deliverShare(source.offsetOn(team.pes[root]), bytes);
             round.sync();
         } else if (team.me != root || dest.first != source.first) {
@@ -59,6 +63,24 @@ public final class Broadcast extends ArrayCollective {
     protected void observeDest(long result) {
         if (team.me != root || dest.first != source.first) {
             super.observeDest(result);
+        }
+    }
+
+    /** The root puts the data once on each other host, where the others copy it from their leader. */
+    private void deliverAcross(TeamHosts hosts, long bytes) {
+        int rootPe = team.pes[root];
+        if (team.me == root) {
+            hosts.putToLeaders(source.offset(), dest.displacement(), bytes);
+        }
+        if (!ThisPe.isFar(rootPe) && source.offsetOn(rootPe) != dest.offset()) {
+            Memory.copy(source.offsetOn(rootPe), dest.offset(), bytes);
+        }
+        round.sync();
+        if (hosts.hasFollowers) {
+            if (ThisPe.isFar(rootPe) && hosts.leader != ThisPe.NUMBER) {
+                Memory.copy(dest.offsetOn(hosts.leader), dest.offset(), bytes);
+            }
+            round.sync();
         }
     }
 

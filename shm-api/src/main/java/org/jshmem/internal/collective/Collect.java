@@ -1,6 +1,7 @@
 package org.jshmem.internal.collective;
 
 import org.jshmem.atomics.Words;
+import org.jshmem.atomics.sync.TeamHosts;
 import org.jshmem.heap.Memory;
 import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.listener.Listeners;
@@ -37,11 +38,13 @@ public final class Collect extends ArrayCollective {
     protected long execute() {
         round.setArgument(0, dest.displacement());
         round.setArgument(1, source.length);
-        Words.set(round.outbox() + SOURCE_DISPLACEMENT, source.displacement());
-        Words.set(round.outbox() + SOURCE_BYTES, source.bytes());
-        Words.set(round.outbox() + DEST_BYTES, dest.bytes());
-        if (source.bytes() <= CollectiveRound.SMALL_BYTES) {
-            Memory.copy(source.offset(), round.outbox() + DATA, source.bytes());
+        boolean small = source.bytes() <= CollectiveRound.SMALL_BYTES;
+        long outbox = round.outbox(small ? DATA + source.bytes() : DATA);
+        Words.set(outbox + SOURCE_DISPLACEMENT, source.displacement());
+        Words.set(outbox + SOURCE_BYTES, source.bytes());
+        Words.set(outbox + DEST_BYTES, dest.bytes());
+        if (small) {
+            Memory.copy(source.offset(), outbox + DATA, source.bytes());
         }
         round.agree(Fingerprint.of(round.kind(), source.element, 0));
         long total = 0;
@@ -53,7 +56,9 @@ public final class Collect extends ArrayCollective {
         } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
             throw round.together(e);
         }
-        if (copyParts()) {
+        if (ThisPe.SPANS_HOSTS && team.hosts != null) {
+            copyPartsAcross(team.hosts);
+        } else if (copyParts()) {
             round.sync();
         }
         return total >> dest.element.shift;
@@ -86,7 +91,31 @@ public final class Collect extends ArrayCollective {
         }
     }
 
-    /** Returns whether any part was too large to travel with its arrival. */
+    /** A large part is put once on each other host, where the others copy it from their leader. */
+    private void copyPartsAcross(TeamHosts hosts) {
+        long[] starts = new long[team.size + 1]; // Noted now, since the next rendezvous ends the payloads.
+        for (int member = 0; member < team.size; member++) {
+            starts[member + 1] = starts[member] + Words.get(round.inbox(member) + SOURCE_BYTES);
+        }
+        if (source.bytes() > CollectiveRound.SMALL_BYTES) {
+            hosts.putToLeaders(source.offset(), dest.displacement() + starts[team.me], source.bytes());
+        }
+        if (!copyParts()) {
+            return;
+        }
+        round.sync();
+        if (hosts.hasFollowers) {
+            for (int member = 0; member < team.size && hosts.leader != ThisPe.NUMBER; member++) {
+                long bytes = starts[member + 1] - starts[member];
+                if (ThisPe.isFar(team.pes[member]) && bytes > CollectiveRound.SMALL_BYTES) {
+                    Memory.copy(dest.offsetOn(hosts.leader) + starts[member], dest.offset() + starts[member], bytes);
+                }
+            }
+            round.sync();
+        }
+    }
+
+    /** Copies the parts that are on this host. Returns whether any part was too large to travel with its arrival. */
     private boolean copyParts() {
         boolean anyLarge = false;
         long to = dest.offset();
@@ -96,7 +125,7 @@ public final class Collect extends ArrayCollective {
             long original = ThisPe.offsetOf(team.pes[member], Words.get(inbox + SOURCE_DISPLACEMENT));
             boolean large = bytes > CollectiveRound.SMALL_BYTES;
             anyLarge |= large;
-            if (original != to) {
+            if (original != to && !(large && ThisPe.isFar(team.pes[member]))) {
                 Memory.copy(large ? original : inbox + DATA, to, bytes);
             }
             to += bytes;

@@ -34,7 +34,7 @@ public final class JavaArrayBroadcast extends JavaArrayCollective {
         ElementAccess access = element.access();
         int first = Math.min(length, TeamSlot.PAYLOAD_BYTES >> element.shift); // It travels with the arrival.
         if (team.me == root) {
-            access.store(values, 0, round.outbox(), first);
+            access.store(values, 0, round.outbox((long) first << element.shift), first);
         }
         round.setArgument(0, length);
         round.agree(Fingerprint.of(CollectiveKind.BROADCAST_ARRAY, element, root));
@@ -46,6 +46,7 @@ public final class JavaArrayBroadcast extends JavaArrayCollective {
                 count = pipe.piece(element, length - from);
                 if (team.me == root) {
                     access.store(values, from, pipe.outbox(), count);
+                    pipe.send(0, (long) count << element.shift);
                 }
                 pipe.exchange();
                 if (team.me != root) {

@@ -54,7 +54,9 @@ public final class JavaArrayCollect extends JavaArrayCollective {
 
     private void exchangePiece(Object mine, long from, long[] starts, Object result) {
         ElementAccess access = element.access();
-        access.store(mine, (int) Math.min(from, length), pipe.outbox(), pipe.piece(element, length - from));
+        int count = pipe.piece(element, length - from);
+        access.store(mine, (int) Math.min(from, length), pipe.outbox(), count);
+        pipe.send(0, (long) count << element.shift);
         pipe.exchange();
         for (int member = 0; member < team.size; member++) {
             long to = Math.min(starts[member] + from, starts[member + 1]);

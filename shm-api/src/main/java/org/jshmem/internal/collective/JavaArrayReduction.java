@@ -3,6 +3,7 @@ package org.jshmem.internal.collective;
 import org.jshmem.Op;
 import org.jshmem.atomics.ElementAccess;
 import org.jshmem.atomics.sync.TeamSlot;
+import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.element.Element;
 import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.team.CollectiveKind;
@@ -50,7 +51,7 @@ public final class JavaArrayReduction extends JavaArrayCollective implements Run
             reduceLarge(values);
             return;
         }
-        element.access().store(values, 0, round.outbox(), length);
+        element.access().store(values, 0, round.outbox(bytes()), length);
         round.agree(fingerprint, this);
         if (round.hasCombiner()) {
             element.access().load(round.result(), values, 0, length);
@@ -78,6 +79,10 @@ public final class JavaArrayReduction extends JavaArrayCollective implements Run
         int end = shareStart(team.me + 1, count);
         access.store(values, from, pipe.outbox(), start);
         access.store(values, from + end, pipe.outbox() + ((long) end << shift), count - end);
+        for (int member = 0; ThisPe.SPANS_HOSTS && member < team.size; member++) {
+            long first = shareStart(member, count);
+            pipe.sendTo(member, first << shift, (shareStart(member + 1, count) - first) << shift);
+        }
         pipe.exchange();
         for (int at = start, step; at < end; at += step) {
             step = Math.min(Accumulator.PIECE_BYTES >> shift, end - at);
@@ -91,6 +96,7 @@ public final class JavaArrayReduction extends JavaArrayCollective implements Run
             accumulator.store(values, from + at, step);
             accumulator.store(pipe.outbox() + ((long) at << shift), step);
         }
+        pipe.send((long) start << shift, (long) (end - start) << shift);
         pipe.exchange();
         for (int member = 0; member < team.size; member++) {
             int first = shareStart(member, count);

@@ -1,6 +1,8 @@
 package org.jshmem.internal.collective;
 
+import org.jshmem.atomics.Far;
 import org.jshmem.atomics.sync.TeamSlot;
+import org.jshmem.heap.Memory;
 import org.jshmem.heap.ThisPe;
 import org.jshmem.heap.job.JobLayout;
 import org.jshmem.internal.element.Element;
@@ -9,7 +11,8 @@ import org.jshmem.internal.team.TeamState;
 
 /**
  * Carries Java arrays, which peers cannot read, through shared memory a piece at a time. It works as the payloads do:
- * fill the {@link #outbox}, call {@link #exchange}, and read the members' {@link #inbox}es until the next exchange.
+ * fill the {@link #outbox}, {@link #send} what others will read, call {@link #exchange}, and read the members' {@link
+ * #inbox}es until the next exchange.
  *
  * <p>Large data goes through the halves of the members' {@link Staging} buffers, which stay in the second-level cache.
  * Small data uses the payloads themselves, and so does any if one member's buffer is not to be had.
@@ -68,6 +71,22 @@ public final class Pipe implements AutoCloseable {
 
     public long outbox() {
         return staged ? half(team.me, 1 - round.parity()) : round.outbox();
+    }
+
+    /** Names bytes of the outbox that every member will read. Other hosts get a copy, at the same offset. */
+    public void send(long from, long bytes) {
+        if (ThisPe.SPANS_HOSTS && staged && team.hosts != null) {
+            for (int pe : team.hosts.farLeaders) {
+                Far.TRANSPORT.put(pe, outbox() + from, Memory.ALL, outbox() + from, bytes);
+            }
+        }
+    }
+
+    /** Likewise, for the members on one member's host. */
+    public void sendTo(int member, long from, long bytes) {
+        if (staged && ThisPe.isFar(team.pes[member])) {
+            Far.TRANSPORT.put(team.pes[member], outbox() + from, Memory.ALL, outbox() + from, bytes);
+        }
     }
 
     public void exchange() {

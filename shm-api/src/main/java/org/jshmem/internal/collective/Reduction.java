@@ -2,6 +2,7 @@ package org.jshmem.internal.collective;
 
 import org.jshmem.Op;
 import org.jshmem.heap.Memory;
+import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.memory.Region;
 import org.jshmem.internal.team.CollectiveKind;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Reduction extends ArrayCollective implements Runnable {
     private final Accumulator accumulator = new Accumulator();
     private Op op;
+    private @Nullable FoldAcrossHosts across;
 
     public Reduction(TeamState team) {
         super(team);
@@ -56,6 +58,13 @@ public final class Reduction extends ArrayCollective implements Runnable {
             return 0;
         }
         round.agree(fingerprint);
+        if (ThisPe.SPANS_HOSTS && team.hosts != null) {
+            if (across == null || across.element != source.element) {
+                across = new FoldAcrossHosts(team, team.hosts, accumulator, source.element);
+            }
+            across.run(round, dest, source);
+            return 0;
+        }
         long end = team.shareStart(team.me + 1, source.bytes());
         for (long at = team.shareStart(team.me, source.bytes()); at < end; at += Accumulator.PIECE_BYTES) {
             int count = (int) (Math.min(Accumulator.PIECE_BYTES, end - at) >> source.element.shift);
@@ -70,7 +79,7 @@ public final class Reduction extends ArrayCollective implements Runnable {
     }
 
     private void combineSmall(int fingerprint) {
-        Memory.copy(source.offset(), round.outbox(), source.bytes());
+        Memory.copy(source.offset(), round.outbox(source.bytes()), source.bytes());
         if (round.hasCombiner() && round.kind() == CollectiveKind.REDUCE) {
             round.agree(fingerprint, this);
             Memory.copy(round.result(), dest.offset(), source.bytes());
@@ -94,12 +103,7 @@ public final class Reduction extends ArrayCollective implements Runnable {
         for (int member = 0; member < team.size; member++) {
             long from = source.offsetOn(team.pes[member]) + at;
             long to = dest.offsetOn(team.pes[member]) + at;
-            if (round.kind() == CollectiveKind.EXCLUSIVE_SCAN) {
-                accumulator.addAndStorePrevious(member, from, to, count);
-            } else {
-                accumulator.add(member, from, count);
-                accumulator.store(to, count);
-            }
+            accumulator.fold(round.kind(), member, from, to, count);
         }
     }
 }

@@ -1,5 +1,8 @@
 package org.jshmem.internal.collective;
 
+import org.jshmem.atomics.Far;
+import org.jshmem.heap.Memory;
+import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.memory.Blocks;
 import org.jshmem.internal.memory.Region;
@@ -48,7 +51,11 @@ public final class StridedAllToAll extends ArrayCollective {
         for (int member = 0; member < team.size; member++) {
             long from = (source.offsetOn(team.pes[member]) >> source.element.shift) + team.me * count * sourceStride;
             long to = dest.first + member * count * destStride;
-            Blocks.copy(source.element, from, sourceStride, to, destStride, 1, count);
+            if (ThisPe.isFar(team.pes[member])) {
+                getFar(team.pes[member], from, to);
+            } else {
+                Blocks.copy(source.element, from, sourceStride, to, destStride, 1, count);
+            }
         }
         round.sync();
         return 0;
@@ -62,6 +69,15 @@ public final class StridedAllToAll extends ArrayCollective {
     @Override
     protected void observeDest(long result) {
         Observers.OBSERVER.local(round.kind().label, true, new Span(dest, 0, destStride, 1, total(count)));
+    }
+
+    /** Takes the first elements' positions. The next rendezvous waits for the data. */
+    private void getFar(int pe, long from, long to) {
+        int shift = source.element.shift;
+        for (long i = 0; i < count; i++) {
+            Far.TRANSPORT.get(
+                    pe, (from + i * sourceStride) << shift, Memory.ALL, (to + i * destStride) << shift, 1L << shift);
+        }
     }
 
     /** The elements for all members. No array has 2^48, so the clamp changes no verdict. */

@@ -1,7 +1,10 @@
 package org.jshmem.internal.mailbox;
 
+import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
+import org.jshmem.atomics.Action;
 import org.jshmem.atomics.ByteAccess;
+import org.jshmem.atomics.Far;
 import org.jshmem.atomics.LongAccess;
 import org.jshmem.atomics.Words;
 import org.jshmem.atomics.sync.FutexWord;
@@ -18,6 +21,8 @@ final class Link {
      * the header. One of them sees the other's write, and sets the bit.
      *
      * Wake-up: the futex word is read after a fence or a volatile write, as FutexWord asks.
+     *
+     * On another host the agent makes the same writes, volatile and in this order, and wakes the peer.
      */
 
     /** This PE's lane in the peer's block. */
@@ -26,6 +31,7 @@ final class Link {
     private final long doorbell;
     private final long credit;
     private final long futex;
+    private final int peer;
 
     Link(MailboxLayout layout, long displacement, int peer) {
         long block = ThisPe.offsetOf(peer, displacement);
@@ -33,6 +39,7 @@ final class Link {
         doorbell = block + (long) (ThisPe.NUMBER / Long.SIZE) * Long.BYTES;
         credit = block + layout.credit(ThisPe.NUMBER);
         futex = FutexWord.of(peer);
+        this.peer = peer;
     }
 
     /** The units that this PE has written, in all. */
@@ -42,28 +49,52 @@ final class Link {
 
     /** Hands the peer a whole batch. The caller has seen that there is room. */
     void publish(byte[] batch, int length, int parity) {
-        ByteAccess.write(batch, 0, lane.payload(length), MailboxLayout.copiedBytes(length));
+        write(batch, 0, lane.payload(length), MailboxLayout.copiedBytes(length));
         announce(length, length, parity);
     }
 
     /** Likewise, for part of a batch that is larger than a frame. */
     void publishPiece(Buffer batch, int from, int count, int parity) {
-        Words.set(lane.slot + Long.BYTES, batch.length);
-        ByteAccess.write(batch.bytes, from, lane.payload(count | MailboxLayout.PIECE), count);
+        if (ThisPe.isFar(peer)) {
+            LongAccess.updateFar(peer, Action.PUT, lane.slot + Long.BYTES, batch.length);
+        } else {
+            Words.set(lane.slot + Long.BYTES, batch.length);
+        }
+        write(batch.bytes, from, lane.payload(count | MailboxLayout.PIECE), count);
         announce(count, count | MailboxLayout.PIECE, parity);
     }
 
     /** Tells the peer how many units of its lane on this PE have been read, in all. */
     void giveCredit(long units) {
+        if (ThisPe.isFar(peer)) {
+            LongAccess.updateFar(peer, Action.SWAP, credit, units);
+            Far.TRANSPORT.flush();
+            return;
+        }
         Words.setVolatile(credit, units);
         FutexWord.wake(futex);
     }
 
+    private void write(byte[] bytes, int from, long offset, int count) {
+        if (ThisPe.isFar(peer)) {
+            Far.TRANSPORT.put(peer, offset, MemorySegment.ofArray(bytes), from, count);
+        } else {
+            ByteAccess.write(bytes, from, offset, count);
+        }
+    }
+
     private void announce(int count, long lengthAndKind, int parity) {
-        Words.setRelease(lane.slot, MailboxLayout.header(lane.position, parity) | lengthAndKind);
+        long header = MailboxLayout.header(lane.position, parity) | lengthAndKind;
+        long bit = 1L << ThisPe.NUMBER; // A shift counts modulo 64.
+        if (ThisPe.isFar(peer)) {
+            LongAccess.updateFar(peer, Action.SWAP, lane.slot, header);
+            LongAccess.updateFar(peer, Action.OR, doorbell, bit);
+            lane.advance(count);
+            return;
+        }
+        Words.setRelease(lane.slot, header);
         lane.advance(count);
         VarHandle.fullFence();
-        long bit = 1L << ThisPe.NUMBER; // A shift counts modulo 64.
         if ((Words.getVolatile(doorbell) & bit) == 0) {
             LongAccess.fetchOr(doorbell, bit);
         }

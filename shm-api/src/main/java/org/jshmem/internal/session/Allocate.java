@@ -117,6 +117,6 @@ abstract class Allocate extends Collective {
     private OutOfSymmetricMemoryException noRoom(HeapException cause) {
         return new OutOfSymmetricMemoryException(round.describe(fingerprint) + " needs "
                 + (bytes == Long.MAX_VALUE ? "2^63 bytes or more" : Sizes.show(bytes)) + " on each PE: "
-                + cause.getMessage());
+                + (ThisPe.SPANS_HOSTS ? ThisPe.JOB.where(ThisPe.NUMBER).strip() + ", " : "") + cause.getMessage());
     }
 }

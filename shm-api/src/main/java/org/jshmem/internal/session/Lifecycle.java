@@ -141,7 +141,8 @@ public final class Lifecycle {
         if (control.settings().verbose()) {
             job.log("layout: " + control.describeLayout());
             job.log("waiting: " + (ThisPe.OVERSUBSCRIBED ? "yield" : "spin, yield") + ", then sleep on "
-                    + (Syscalls.AVAILABLE ? "a futex" : "a monitor") + "; " + ThisPe.PES + " PEs share "
+                    + (Syscalls.AVAILABLE ? "a futex" : "a monitor") + "; "
+                    + control.settings().hostPes() + " PEs share "
                     + control.settings().cpus() + " CPUs");
         }
     }

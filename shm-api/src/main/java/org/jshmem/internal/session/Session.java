@@ -1,7 +1,9 @@
 package org.jshmem.internal.session;
 
+import org.jshmem.atomics.Far;
 import org.jshmem.atomics.sync.Epoch;
 import org.jshmem.heap.Heap;
+import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.collective.Staging;
 import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.team.TeamSlots;
@@ -19,8 +21,11 @@ public record Session(
         TeamState world,
         TeamState shared,
         Allocations allocations) {
-    /** Ends the use of this PE's objects, and tells the other PEs. It never blocks. */
+    /** Ends the use of this PE's objects, and tells the other PEs. It waits for none of them. */
     public void close() {
+        if (ThisPe.SPANS_HOSTS) {
+            Far.TRANSPORT.drain(); // Its last arrivals too, since the process may end now.
+        }
         epoch.close();
         allocations.killAll();
         Listeners.resume();

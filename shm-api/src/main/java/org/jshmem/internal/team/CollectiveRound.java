@@ -70,6 +70,12 @@ public final class CollectiveRound extends Repairable {
 
     /** The offset of the payload that this member brings to the next rendezvous. */
     public long outbox() {
+        return outbox(TeamSlot.PAYLOAD_BYTES);
+    }
+
+    /** Likewise, for a payload of that many bytes. Other hosts get no more. */
+    public long outbox(long bytes) {
+        rendezvous.carry(bytes);
         return rendezvous.outbox();
     }
 

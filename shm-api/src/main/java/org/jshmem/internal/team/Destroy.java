@@ -29,6 +29,11 @@ public final class Destroy extends Collective {
         round.agree();
         team.markDestroyed();
         TeamSlot.leave(team.slots[team.me]);
+        if (team.hosts != null) {
+            for (int pe : team.hosts.farLeaders) {
+                TeamSlot.leaveOn(pe, team.slots[team.me]);
+            }
+        }
         slots.retire(team, generations);
         return 0;
     }

@@ -118,13 +118,14 @@ public abstract class Split extends Collective {
     }
 
     private void takeSlots(List<Integer> taken) {
-        long at = round.outbox();
+        long at = round.outbox(requests.size() * REQUEST_BYTES);
         try {
             for (Request request : requests) {
                 Words.set(at + COLOR, request.color);
                 Words.set(at + KEY, request.key);
                 if (request.color != NO_TEAM) {
                     taken.add(slots.take(round.kind().label));
+                    TeamSlots.resetCopies(team.hosts, taken.getLast());
                     Words.set(at + SLOT, taken.getLast());
                 }
                 at += REQUEST_BYTES;

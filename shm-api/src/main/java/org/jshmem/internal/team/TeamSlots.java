@@ -1,17 +1,21 @@
 package org.jshmem.internal.team;
 
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 import org.jshmem.OutOfSymmetricMemoryException;
+import org.jshmem.atomics.Fences;
 import org.jshmem.atomics.sync.Epoch;
+import org.jshmem.atomics.sync.TeamHosts;
 import org.jshmem.atomics.sync.TeamSlot;
 import org.jshmem.heap.Pages;
 import org.jshmem.heap.ThisPe;
 import org.jshmem.heap.job.JobFile;
 import org.jshmem.heap.job.JobLayout;
+import org.jspecify.annotations.Nullable;
 
 /**
  * This PE's team slots, and the teams in them. They are not on the symmetric heap, because only a parent's members
@@ -77,6 +81,14 @@ public final class TeamSlots {
         taken.set(0, JobFile.PREDEFINED_TEAMS);
         TeamSlot.reset(offset(ThisPe.NUMBER, WORLD));
         TeamSlot.reset(offset(ThisPe.NUMBER, SHARED));
+        resetCopies(ThisPe.SPANS_HOSTS ? TeamHosts.of(allPes()) : null, WORLD);
+    }
+
+    /** Resets the copies of a slot on some hosts. The next rendezvous completes that. */
+    static void resetCopies(@Nullable TeamHosts hosts, int slot) {
+        for (int i = 0; hosts != null && i < hosts.farLeaders.length; i++) {
+            TeamSlot.resetOn(hosts.farLeaders[i], offset(ThisPe.NUMBER, slot));
+        }
     }
 
     /** Records where a PE runs, for the teams that are made from now on. All PEs must record the same. */
@@ -84,9 +96,17 @@ public final class TeamSlots {
         localities[pe] = locality;
     }
 
-    /** Makes a team of all PEs, in {@link #WORLD} or {@link #SHARED}. */
+    /** Makes the team of all PEs in {@link #WORLD}, or that of this host's in {@link #SHARED}. */
     public TeamState predefined(Epoch epoch, int slot) {
-        return create(epoch, allPes(), offsets(slot), ThisPe.NUMBER, slot);
+        int[] pes = new int[slot == WORLD ? ThisPe.PES : ThisPe.JOB.settings().hostPes()];
+        long[] offsets = new long[pes.length];
+        for (int pe = 0, member = 0; pe < ThisPe.PES; pe++) {
+            if (slot == WORLD || !ThisPe.isFar(pe)) {
+                pes[member] = pe;
+                offsets[member++] = offset(pe, slot);
+            }
+        }
+        return create(epoch, pes, offsets, Arrays.binarySearch(pes, ThisPe.NUMBER), slot);
     }
 
     synchronized TeamState create(Epoch epoch, int[] pes, long[] offsets, int me, int slot) {
@@ -100,6 +120,7 @@ public final class TeamSlots {
         reclaim();
         // Those members have all met in destroy, and are a few instructions from leaving it.
         while (taken.nextClearBit(0) == JobLayout.TEAM_SLOTS && !retired.isEmpty()) {
+            Fences.flush(); // Another host's members may be waiting likewise.
             Thread.yield();
             reclaim();
         }

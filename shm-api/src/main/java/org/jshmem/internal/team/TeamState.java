@@ -3,6 +3,7 @@ package org.jshmem.internal.team;
 import java.util.Arrays;
 import org.jshmem.atomics.sync.Epoch;
 import org.jshmem.atomics.sync.Rendezvous;
+import org.jshmem.atomics.sync.TeamHosts;
 import org.jshmem.heap.ThisPe;
 import org.jshmem.heap.job.JobLayout;
 import org.jshmem.internal.listener.Listeners;
@@ -18,6 +19,9 @@ public final class TeamState {
 
     public final int me;
     public final int size;
+
+    /** Null if all members are on this host. */
+    public final @Nullable TeamHosts hosts;
 
     /** The offsets of the members' slots. */
     final long[] slots;
@@ -37,6 +41,7 @@ public final class TeamState {
         this.me = me;
         this.slot = slot;
         size = pes.length;
+        hosts = ThisPe.SPANS_HOSTS ? TeamHosts.of(pes) : null;
         round = new CollectiveRound(epoch, Rendezvous.of(pes, slots, me, localities), pes, slot == TeamSlots.WORLD);
     }
 

@@ -1,6 +1,8 @@
 package org.jshmem.internal.waiting;
 
 import org.jshmem.Operation;
+import org.jshmem.atomics.Action;
+import org.jshmem.atomics.LongAccess;
 import org.jshmem.atomics.Words;
 import org.jshmem.atomics.sync.Epoch;
 import org.jshmem.atomics.sync.FutexWord;
@@ -52,6 +54,10 @@ public final class ByteCounter {
 
     /** Volatile: it releases the data to whoever sees the count, and precedes the read of the futex word. */
     public void add(int pe, long bytes) {
+        if (ThisPe.isFar(pe)) {
+            LongAccess.updateFar(pe, Action.ADD, offsetOn(pe), bytes);
+            return;
+        }
         Words.getAndAdd(offsetOn(pe), bytes);
         FutexWord.wake(FutexWord.of(pe));
     }

@@ -38,6 +38,10 @@ public final class Epoch {
                 + " objects of a new Shmem.init()");
     }
 
+    long number() {
+        return number;
+    }
+
     public boolean isFirst() {
         return number == 1;
     }

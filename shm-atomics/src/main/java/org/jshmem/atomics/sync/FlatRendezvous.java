@@ -2,11 +2,12 @@ package org.jshmem.atomics.sync;
 
 import java.lang.invoke.VarHandle;
 import org.jshmem.atomics.WaitWords;
+import org.jshmem.heap.ThisPe;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The rendezvous of a small team. Each member writes a cache line of its own and reads everyone else's: that is one
- * hop, the misses overlap, and no line has two writers.
+ * hop, the misses overlap, and no line has two writers. A team of any size that spans hosts meets so too.
  */
 public class FlatRendezvous extends Rendezvous {
     /*
@@ -17,6 +18,7 @@ public class FlatRendezvous extends Rendezvous {
      */
 
     private final long[] otherSlots;
+    private final @Nullable ArrivalRelay relay;
     private int seen;
     private boolean agreed;
 
@@ -26,6 +28,8 @@ public class FlatRendezvous extends Rendezvous {
         for (int i = 0; i < otherSlots.length; i++) {
             otherSlots[i] = slots[(me + 1 + i) % slots.length];
         }
+        TeamHosts hosts = ThisPe.SPANS_HOSTS ? TeamHosts.of(pes) : null;
+        relay = hosts == null ? null : new ArrivalRelay(hosts, pes, slots, me, futex);
     }
 
     @Override
@@ -47,6 +51,10 @@ public class FlatRendezvous extends Rendezvous {
     final void announce(@Nullable Runnable combiner) {
         seen = 0;
         agreed = true;
+        if (ThisPe.SPANS_HOSTS && relay != null) {
+            relay.arrive(round, carried);
+            carried = Long.BYTES;
+        }
     }
 
     @Override
@@ -59,7 +67,7 @@ public class FlatRendezvous extends Rendezvous {
             }
             agreed &= theirs == header && argumentsMatch(otherSlots[seen]);
         }
-        return true;
+        return !ThisPe.SPANS_HOSTS || relay == null || relay.isSent(round);
     }
 
     @Override
@@ -72,4 +80,18 @@ public class FlatRendezvous extends Rendezvous {
     /** Nothing to do: a late member compares every header itself. */
     @Override
     final void markDisagreed() {}
+
+    @Override
+    final void announceAbandoned() {
+        if (relay != null) {
+            relay.abandon(round);
+        }
+    }
+
+    @Override
+    final void becameLong() {
+        if (relay != null) {
+            relay.sendAlone(round);
+        }
+    }
 }

@@ -27,7 +27,7 @@ final class LongWaits {
     /** Those that the {@link Poller} tests. */
     static final Set<LongWait> POLLED = new LinkedHashSet<>();
 
-    private static final DeadlockProof PROOF = new DeadlockProof();
+    private static final DeadlockProof PROOF = new DeadlockProof(JOB);
     private static long lastSurvey = System.nanoTime() - SURVEY_NANOS;
 
     private LongWaits() {}
@@ -188,7 +188,7 @@ final class LongWaits {
         // No waiter can leave while this lock is held, so if they are the only threads none can start another.
         boolean stuck = allProvable && ProgramThreads.areAllIn(WAITS.keySet());
         STATUS.setStuck(stuck);
-        if (stuck) {
+        if (stuck && !ThisPe.SPANS_HOSTS) {
             PROOF.advance(epoch);
         }
     }

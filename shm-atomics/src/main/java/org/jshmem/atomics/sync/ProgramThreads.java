@@ -42,6 +42,7 @@ final class ProgramThreads {
     private static boolean isInert(Thread thread) {
         return thread instanceof Poller
                 || thread.getName().equals(JobFile.PEER_WATCH_THREAD)
+                || thread.getName().equals(JobFile.FLUSHER_THREAD)
                 || JVM_THREADS.contains(thread.getName())
                 || awaitsShutdownHooks(thread);
     }

@@ -1,6 +1,7 @@
 package org.jshmem.atomics.sync;
 
 import java.util.BitSet;
+import org.jshmem.atomics.Far;
 import org.jshmem.atomics.WaitWords;
 import org.jshmem.atomics.Words;
 import org.jshmem.heap.ThisPe;
@@ -31,6 +32,9 @@ public abstract class Rendezvous extends Wait {
     /** What this member wrote at the start of its arrival. Members that agree have equal headers. */
     long header;
 
+    /** How much of the next payload other hosts need. A value always goes. */
+    long carried = Long.BYTES;
+
     int completedRound;
     String label = "";
 
@@ -54,7 +58,7 @@ public abstract class Rendezvous extends Wait {
      * @param localities for each PE of the world, what {@link #locality} gave there
      */
     public static Rendezvous of(int[] pes, long[] slots, int me, long[] localities) {
-        if (pes.length <= FLAT_LIMIT) {
+        if (pes.length <= FLAT_LIMIT || (ThisPe.SPANS_HOSTS && TeamHosts.of(pes) != null)) {
             return new FlatRendezvous(pes, slots, me);
         }
         long[] ofMembers = new long[pes.length];
@@ -88,6 +92,13 @@ public abstract class Rendezvous extends Wait {
     /** The offset of the payload that this member brings to the next {@link #meet}. */
     public final long outbox() {
         return ownSlot + TeamSlot.arrivalOffset(round + 1) + TeamSlot.PAYLOAD_OFFSET;
+    }
+
+    /** Says that the next payload has at least that many bytes. Other hosts get no more than were announced. */
+    public final void carry(long bytes) {
+        if (ThisPe.SPANS_HOSTS) {
+            carried = Math.max(carried, bytes);
+        }
     }
 
     /** Brings one word in place of a payload, where reading all members' words is cheapest. */
@@ -156,10 +167,14 @@ public abstract class Rendezvous extends Wait {
             markDisagreed();
         }
         Words.setVolatile(ownSlot + TeamSlot.ABANDONED_OFFSET, 1);
+        announceAbandoned();
     }
 
     /** The first step of a round, which never waits. {@link #isOver} is the second, and {@link #depart} the last. */
     final void arrive(int call, int argumentCount, @Nullable Runnable combiner) {
+        if (ThisPe.SPANS_HOSTS) {
+            Far.TRANSPORT.quiet(); // The counterpart of the release below, for writes to other hosts.
+        }
         this.argumentCount = argumentCount;
         header = headerOf(++round, call);
         // Releases the arguments, the payload and all earlier writes to whoever acquires the header.
@@ -176,6 +191,9 @@ public abstract class Rendezvous extends Wait {
 
     /** Makes the unfinished round end in disagreement, though this member's header may have been compared already. */
     abstract void markDisagreed();
+
+    /** Tells the team's other hosts, if it has any. */
+    void announceAbandoned() {}
 
     /** Compares this member's arguments with those in the slot of one that has arrived. */
     final boolean argumentsMatch(long slot) {

@@ -47,6 +47,11 @@ public final class SplitRendezvous extends Wait {
     }
 
     @Override
+    void becameLong() {
+        rendezvous.becameLong();
+    }
+
+    @Override
     protected String describe() {
         return rendezvous.describe();
     }

@@ -18,7 +18,7 @@ import org.jshmem.heap.job.SharedText;
  * </pre>
  */
 final class SyncArea {
-    private static final int LOCK_FUTEXES = 1024;
+    private static final int LOCK_FUTEXES = (int) (JobLayout.LOCK_FUTEX_BYTES / Long.BYTES);
     private static final long PROOFS_OFFSET = JobLayout.SYNC_AREA_OFFSET + (long) LOCK_FUTEXES * Long.BYTES;
     private static final long REPORT_OFFSET = PROOFS_OFFSET + Long.BYTES;
 

@@ -1,5 +1,7 @@
 package org.jshmem.atomics.sync;
 
+import org.jshmem.atomics.Action;
+import org.jshmem.atomics.LongAccess;
 import org.jshmem.atomics.Words;
 
 /**
@@ -15,7 +17,7 @@ import org.jshmem.atomics.Words;
  *  4352 +----------------+  +  8  five arguments, on which all members must agree
  *       | odd rounds     |  + 48  payload; its first 16 bytes share the header's cache line
  *  8576 +----------------+
- *       | group counter  |  these three serve a GroupedRendezvous
+ *       | group counter  |  these three serve a GroupedRendezvous, or an ArrivalRelay
  *  8704 | group values   |  a cache line for even rounds, and one for odd
  *  8832 | release        |  in the first member's slot: the last round completed, the futex word, and the result
  *  9600 +----------------+
@@ -52,6 +54,13 @@ public final class TeamSlot {
         Words.set(slot + RELEASE_OFFSET, 0);
     }
 
+    /** Likewise for its copy on a PE's host, where an earlier team's rounds may still stand. */
+    public static void resetOn(int pe, long slot) {
+        LongAccess.updateFar(pe, Action.PUT, slot + ABANDONED_OFFSET, 0);
+        LongAccess.updateFar(pe, Action.PUT, slot + arrivalOffset(0), 0);
+        LongAccess.updateFar(pe, Action.PUT, slot + arrivalOffset(1), 0);
+    }
+
     /** Acquires, so that a member seen to have left has finished reading the others' slots. */
     public static long generation(long slot) {
         return Words.getAcquire(slot + GENERATION_OFFSET);
@@ -60,6 +69,11 @@ public final class TeamSlot {
     /** Says that the owner will touch no slot of this team again. The release pairs with {@link #generation}. */
     public static void leave(long slot) {
         Words.setRelease(slot + GENERATION_OFFSET, generation(slot) + 1);
+    }
+
+    /** Tells a PE's host of {@link #leave}. */
+    public static void leaveOn(int pe, long slot) {
+        LongAccess.updateFar(pe, Action.SWAP, slot + GENERATION_OFFSET, generation(slot));
     }
 
     static long arrivalOffset(int round) {

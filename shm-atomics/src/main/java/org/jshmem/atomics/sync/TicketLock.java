@@ -1,17 +1,21 @@
 package org.jshmem.atomics.sync;
 
 import java.util.concurrent.locks.LockSupport;
+import org.jshmem.atomics.Far;
+import org.jshmem.atomics.PeWords;
 import org.jshmem.atomics.Words;
 import org.jshmem.heap.ThisPe;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A first-come-first-served lock for all threads of all PEs, in a zeroed block of the symmetric heap.
  *
  * <pre>
  *    0 +-----------+
- *      | next      |  the next ticket to hand out                                 } in the home PE's
- *    8 | serving   |  the ticket that holds the lock                              } copy only
+ *      | next      |  the next ticket to hand out                                   in the home PE's copy
+ *    8 | serving   |  the ticket that holds the lock. This and the next two are in one copy on each host
  *   16 | abandoned |  the lowest ticket that was given up in the middle of the queue, and its PE; or 0
+ *   24 | holder    |  1 + the last ticket that held the lock on another host, and its PE; or 0
  *  128 +-----------+
  *      | held      |  in each PE's copy: 1 + the last ticket with which it held the lock
  *  136 | queued    |  in each PE's copy: 1 + the lowest ticket with which it waits; see TurnQueue
@@ -26,10 +30,11 @@ public final class TicketLock extends Repairable {
     private static final long NEXT_OFFSET = 0;
     private static final long SERVING_OFFSET = 8;
     private static final long ABANDONED_OFFSET = 16;
+    private static final long HOLDER_OFFSET = 24;
     private static final long HELD_OFFSET = 128;
     private static final long QUEUED_OFFSET = 136;
 
-    /** The low bits of {@code abandoned}, which hold 1 + the PE. */
+    /** The low bits of {@code abandoned} and {@code holder}, which hold 1 + the PE. */
     private static final int PE_BITS = 11;
 
     /** Enough for those behind in the queue to get the same verdict. */
@@ -39,9 +44,12 @@ public final class TicketLock extends Repairable {
 
     private final Epoch epoch;
     private final long displacement;
+    private final int homePe;
+    private final @Nullable LockCopies copies;
     private final long next;
     private final long serving;
     private final long abandoned;
+    private final long farHolder;
     private final long held;
     private final TurnQueue queue;
 
@@ -57,15 +65,19 @@ public final class TicketLock extends Repairable {
         this.epoch = epoch;
         this.displacement = displacement;
         next = ThisPe.offsetOf(homePe, displacement) + NEXT_OFFSET;
-        serving = ThisPe.offsetOf(homePe, displacement) + SERVING_OFFSET;
-        abandoned = ThisPe.offsetOf(homePe, displacement) + ABANDONED_OFFSET;
+        this.homePe = homePe;
+        copies = ThisPe.SPANS_HOSTS ? new LockCopies(displacement, homePe) : null;
+        long watched = ThisPe.offsetOf(ThisPe.SPANS_HOSTS ? LockCopies.keeper(homePe) : homePe, displacement);
+        serving = watched + SERVING_OFFSET;
+        abandoned = watched + ABANDONED_OFFSET;
+        farHolder = watched + HOLDER_OFFSET;
         held = ThisPe.offsetOf(ThisPe.NUMBER, displacement) + HELD_OFFSET;
         queue = new TurnQueue(epoch, ThisPe.offsetOf(ThisPe.NUMBER, displacement) + QUEUED_OFFSET);
     }
 
     /** If it throws, the caller has left the queue, or the lock is marked as unusable; or a repair will see to that. */
     public void lock() {
-        long ticket = Words.getAndAdd(next, 1);
+        long ticket = PeWords.getAndAdd(homePe, next, 1);
         try {
             if (serving() == ticket) {
                 hold(ticket);
@@ -89,7 +101,7 @@ public final class TicketLock extends Repairable {
     public boolean tryLock() {
         long ticket = serving();
         // Serving never passes next, so if next is still that ticket, nobody holds the lock or waits for it.
-        if (Words.compareAndExchange(next, ticket, ticket + 1) == ticket) {
+        if (PeWords.compareAndExchange(homePe, next, ticket, ticket + 1) == ticket) {
             following = ticket + 1;
             try {
                 hold(ticket);
@@ -111,12 +123,15 @@ public final class TicketLock extends Repairable {
 
     /** For the holder only. If it throws, the caller still holds the lock. */
     public void unlock() {
+        if (ThisPe.SPANS_HOSTS) {
+            Far.TRANSPORT.quiet();
+        }
         long ticket = following;
         serve(ticket);
         // The queue may need this CPU. Stepping aside before queueing again lets it drain, where otherwise each turn
         // would wait for one particular PE to be scheduled. Opaque, since this is only a hint.
         try {
-            if (ThisPe.OVERSUBSCRIBED && Words.getOpaque(next) != ticket) {
+            if (ThisPe.OVERSUBSCRIBED && !ThisPe.isFar(homePe) && Words.getOpaque(next) != ticket) {
                 Thread.yield();
             }
         } catch (VirtualMachineError e) {
@@ -142,6 +157,9 @@ public final class TicketLock extends Repairable {
     private void hold(long ticket) {
         following = ticket + 1;
         Words.setOpaque(held, ticket + 1);
+        if (ThisPe.SPANS_HOSTS && copies != null) {
+            copies.raise(HOLDER_OFFSET, withThisPe(ticket + 1));
+        }
     }
 
     /** Volatile: it releases the holder's writes to the next one, and precedes the read of the futex word. */
@@ -149,6 +167,10 @@ public final class TicketLock extends Repairable {
         Words.setVolatile(serving, ticket);
         try {
             FutexWord.wake(futexOf(ticket));
+            if (ThisPe.SPANS_HOSTS && copies != null) {
+                copies.raise(SERVING_OFFSET, ticket);
+                copies.wakeAndWait(futexOf(ticket));
+            }
         } catch (VirtualMachineError e) {
             // The caller must not serve again. A sleeper's time runs out, and then it sees its turn.
         }
@@ -222,22 +244,40 @@ public final class TicketLock extends Repairable {
             serve(ticket + 1);
             return true;
         }
-        return Words.compareAndExchange(next, ticket + 1, ticket) == ticket + 1;
+        return PeWords.compareAndExchange(homePe, next, ticket + 1, ticket) == ticket + 1;
     }
 
     private void abandon(long ticket) {
-        long mine = ticket << PE_BITS | (ThisPe.NUMBER + 1);
+        if (copies == null) {
+            abandonAt(homePe, withThisPe(ticket));
+            return;
+        }
+        for (int pe : copies.keepers()) {
+            abandonAt(pe, withThisPe(ticket));
+        }
+    }
+
+    private void abandonAt(int pe, long mine) {
+        long word = ThisPe.offsetOf(pe, displacement) + ABANDONED_OFFSET;
         long known = 0;
         while (known == 0 || mine < known) {
-            long found = Words.compareAndExchange(abandoned, known, mine);
+            long found = PeWords.compareAndExchange(pe, word, known, mine);
             known = found == known ? mine : found;
         }
     }
 
+    private static long withThisPe(long ticket) {
+        return ticket << PE_BITS | (ThisPe.NUMBER + 1);
+    }
+
+    /** The PE in a word that holds this ticket, or {@link WaitStatus#NOBODY}. */
+    private static int peWith(long ticket, long word) {
+        return word >>> PE_BITS == ticket ? (int) (word & ((1 << PE_BITS) - 1)) - 1 : WaitStatus.NOBODY;
+    }
+
     /** The PE that has abandoned a ticket, or {@link WaitStatus#NOBODY}. */
     private int abandonedBy(long ticket) {
-        long word = Words.getVolatile(abandoned);
-        return word >>> PE_BITS == ticket ? (int) (word & ((1 << PE_BITS) - 1)) - 1 : WaitStatus.NOBODY;
+        return peWith(ticket, Words.getVolatile(abandoned));
     }
 
     private static String explainAbandoned(int pe) {
@@ -249,12 +289,12 @@ public final class TicketLock extends Repairable {
     private int holderOf(long ticket) {
         for (int pe = 0; pe < ThisPe.PES; pe++) {
             long copy = ThisPe.offsetOf(pe, displacement);
-            if (Words.getVolatile(copy + HELD_OFFSET) == ticket + 1
-                    || (ThisPe.JOB.pe(pe).hasExited() && Words.getVolatile(copy + QUEUED_OFFSET) == ticket + 1)) {
+            if ((!ThisPe.isFar(pe) && Words.getVolatile(copy + HELD_OFFSET) == ticket + 1)
+                    || (ThisPe.JOB.pe(pe).hasExited() && PeWords.get(pe, copy + QUEUED_OFFSET) == ticket + 1)) {
                 return pe;
             }
         }
-        return WaitStatus.NOBODY;
+        return peWith(ticket + 1, Words.getVolatile(farHolder));
     }
 
     private static final class Turn extends TurnQueue.Turn {

@@ -1,6 +1,7 @@
 package org.jshmem.atomics.sync;
 
 import java.util.concurrent.locks.LockSupport;
+import org.jshmem.atomics.Fences;
 import org.jshmem.heap.ThisPe;
 import org.jshmem.heap.linux.Syscalls;
 
@@ -80,6 +81,9 @@ public abstract class Wait {
         return true;
     }
 
+    /** Runs on the waiting thread, before the wait is first reported. */
+    void becameLong() {}
+
     /** Whether it is behind another thread of this PE, which will unpark this one when it leaves. */
     boolean isQueued() {
         return false;
@@ -93,6 +97,7 @@ public abstract class Wait {
      * @throws IllegalStateException if another thread closes the epoch meanwhile
      */
     public final boolean await(Epoch epoch, long timeoutNanos) {
+        Fences.flush();
         boolean over = (!isQueued() && spin()) || block(epoch, timeoutNanos);
         // After the last load of the condition: what that saw may belong to the next epoch.
         checkOpen(epoch);
@@ -148,6 +153,7 @@ public abstract class Wait {
                     return false;
                 }
                 if (longWait == null && waited >= nextInspection) {
+                    becameLong();
                     longWait = LongWaits.enter(this, epoch, waited, timeoutNanos == FOREVER);
                 }
                 checkOpen(epoch); // After entering, since a close wakes only the waits that it finds there.

@@ -106,6 +106,17 @@ public final class WaitStatus {
         words.set(POLL_COUNT_OFFSET, pollCount() + 1);
     }
 
+    long deadlocked() {
+        return words.get(DEADLOCKED_OFFSET);
+    }
+
+    /** For a copy of the block. */
+    void setProofWords(long stuck, long pollCount, long deadlocked) {
+        words.set(STUCK_OFFSET, stuck);
+        words.set(POLL_COUNT_OFFSET, pollCount);
+        markDeadlocked(deadlocked);
+    }
+
     /** Whether a deadlock has been proved for the state that this stuck number stands for. */
     boolean isDeadlocked(long stuck) {
         return stuck % 2 == 1 && words.get(DEADLOCKED_OFFSET) == stuck;

@@ -1,5 +1,6 @@
 package org.jshmem.heap.job;
 
+import java.io.Serializable;
 import org.jshmem.heap.linux.Machine;
 
 /**
@@ -9,7 +10,7 @@ import org.jshmem.heap.linux.Machine;
  * @param heapStride the bytes from one PE's heap to the next
  * @param limit what set it
  */
-public record AddressSpace(long heapStride, StrideLimit limit) {
+public record AddressSpace(long heapStride, StrideLimit limit) implements Serializable {
     /** Half of the largest file that ext4 holds. */
     private static final long LARGEST_FILE = 1L << 43;
 

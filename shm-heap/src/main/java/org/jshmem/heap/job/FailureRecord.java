@@ -1,5 +1,6 @@
 package org.jshmem.heap.job;
 
+import java.io.Serializable;
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;
 
@@ -43,7 +44,8 @@ public final class FailureRecord {
      * @param summary the exception's class and message
      * @param report the whole stack trace, or why the program cannot start
      */
-    public record Cause(Kind kind, String exceptionClass, long origin, String summary, String report) {
+    public record Cause(Kind kind, String exceptionClass, long origin, String summary, String report)
+            implements Serializable {
         public static Cause cannotStart(String reason) {
             return new Cause(Kind.CANNOT_START, "", 0, reason, reason);
         }

@@ -2,6 +2,9 @@ package org.jshmem.heap.job;
 
 import java.io.File;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *     16 | release text |
  *    128 +--------------+
  *        | settings     |  PEs, CPUs, heap cap, verbose, heap stride, the launcher's process id,
- *        |              |  whether the file is in a folder
+ *        |              |  whether the file is in a folder, the PEs on this host, the number of named hosts
  *    256 +--------------+
  *        | ending       |  1 once the job is being ended
  *    264 | global exit  |  0, or bit 32 and the status
@@ -40,6 +43,8 @@ public final class JobControl {
     private static final long STRIDE_OFFSET = 160;
     private static final long LAUNCHER_OFFSET = 168;
     private static final long IN_FOLDER_OFFSET = 176;
+    private static final long HOST_PES_OFFSET = 184;
+    private static final long HOSTS_OFFSET = 192;
     private static final long ENDING_OFFSET = 256;
     private static final long GLOBAL_EXIT_OFFSET = 264;
     private static final long MET_OFFSET = 272;
@@ -72,6 +77,7 @@ public final class JobControl {
         }
         settings = new JobSettings(
                 (int) header.get(PES_OFFSET),
+                (int) header.get(HOST_PES_OFFSET),
                 (int) header.get(CPUS_OFFSET),
                 header.get(CAP_OFFSET),
                 header.get(VERBOSE_OFFSET) != 0);
@@ -85,6 +91,7 @@ public final class JobControl {
         header.set(LAYOUT_OFFSET, Version.LAYOUT);
         header.text(RELEASE_OFFSET, PES_OFFSET).write(Version.RELEASE);
         header.set(PES_OFFSET, settings.pes());
+        header.set(HOST_PES_OFFSET, settings.hostPes());
         header.set(CPUS_OFFSET, settings.cpus());
         header.set(CAP_OFFSET, settings.heapCap());
         header.set(VERBOSE_OFFSET, settings.verbose() ? 1 : 0);
@@ -109,6 +116,44 @@ public final class JobControl {
 
     public PeBlock pe(int pe) {
         return new PeBlock(memory.asSlice(JobLayout.peBlockOffset(pe), JobLayout.PE_BLOCK_BYTES));
+    }
+
+    /** Records where the PEs run, before any starts. A job on the launcher's own host has no such record. */
+    public void setHosts(HostMap hosts) {
+        for (int pe = 0; pe < settings.pes(); pe++) {
+            pe(pe).setHost(hosts.hostOf(pe), hosts.names().get(hosts.hostOf(pe)));
+        }
+        header.set(HOSTS_OFFSET, hosts.size());
+    }
+
+    /** Empty for a job on the launcher's own host. */
+    public Optional<HostMap> hosts() {
+        if (header.get(HOSTS_OFFSET) == 0) {
+            return Optional.empty();
+        }
+        List<String> names = new ArrayList<>();
+        List<Integer> hostOfPe = new ArrayList<>();
+        for (int pe = 0; pe < settings.pes(); pe++) {
+            hostOfPe.add(pe(pe).host());
+            if (hostOfPe.getLast() == names.size()) {
+                names.add(pe(pe).hostName());
+            }
+        }
+        return Optional.of(new HostMap(names, hostOfPe));
+    }
+
+    public boolean spansHosts() {
+        return header.get(HOSTS_OFFSET) > 1;
+    }
+
+    /** What a message puts after some PEs' numbers: " on host a", or nothing in a job on the launcher's own host. */
+    public String where(BitSet pes) {
+        Optional<HostMap> hosts = hosts();
+        return hosts.isEmpty() ? "" : " on " + hosts.get().nameHostsOf(pes);
+    }
+
+    public String where(int pe) {
+        return header.get(HOSTS_OFFSET) == 0 ? "" : " on host " + pe(pe).hostName();
     }
 
     /** The process that made the file. */

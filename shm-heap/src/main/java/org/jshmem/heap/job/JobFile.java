@@ -6,7 +6,6 @@ import java.io.RandomAccessFile;
 import java.lang.foreign.Arena;
 import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.Path;
-import org.jshmem.heap.linux.Machine;
 import org.jshmem.heap.linux.Syscalls;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +32,12 @@ public final class JobFile {
     /** The name of the thread with which a joined PE watches the others. It never ends a wait. */
     public static final String PEER_WATCH_THREAD = "jshmem-peer-watch";
 
+    /** The system property that names the class through which a PE reaches other hosts. */
+    public static final String TRANSPORT_PROPERTY = "jshmem.internal.transport";
+
+    /** The name of the thread that sends what a PE has left pending. What it sends is known to the deadlock proof. */
+    public static final String FLUSHER_THREAD = "jshmem-flusher";
+
     /** The slots of the start-up team, the world and the shared team, which no PE can do without. */
     public static final int PREDEFINED_TEAMS = 3;
 
@@ -58,13 +63,11 @@ public final class JobFile {
      * Makes an empty file a job's.
      *
      * @param folder the folder whose file system holds it; null for a memfd
-     * @param javaHeapBytes the largest Java heap of a PE, which shares the address space with the mapping
      * @param arena decides how long the view lasts; the file's memory is held for as long
-     * @throws HeapException if a limit or the file system leaves no room
+     * @throws HeapException if the file system has no room
      */
     public static JobControl format(
-            Path file, @Nullable File folder, JobSettings settings, long javaHeapBytes, Arena arena) {
-        AddressSpace space = AddressSpace.plan(settings.pes(), javaHeapBytes, Machine.current());
+            Path file, @Nullable File folder, JobSettings settings, AddressSpace space, Arena arena) {
         JobLayout layout = new JobLayout(settings.pes(), space.heapStride());
         try (RandomAccessFile access = new RandomAccessFile(file.toFile(), "rw")) {
             access.setLength(layout.fileBytes());

@@ -36,6 +36,9 @@ public record JobLayout(int pes, long heapStride) {
     public static final long STAGING_BYTES = 512 * Sizes.KIB;
     public static final long SYNC_AREA_OFFSET = 8 * Sizes.KIB;
 
+    /** The sync area starts with the futex words that locks share. */
+    public static final long LOCK_FUTEX_BYTES = 8 * Sizes.KIB;
+
     static final long HEADER_BYTES = SYNC_AREA_OFFSET;
     static final long PE_BLOCK_BYTES = 64 * Sizes.KIB;
     private static final long PE_BLOCKS_OFFSET = 64 * Sizes.KIB;

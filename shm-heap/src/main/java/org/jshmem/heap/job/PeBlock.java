@@ -3,17 +3,23 @@ package org.jshmem.heap.job;
 import java.lang.foreign.MemorySegment;
 
 /**
- * What one PE tells the others and the launcher about itself. The PE writes it, except where noted.
+ * What one PE tells the others and the launcher about itself. The PE writes it, except where noted. The block of a PE
+ * on another host is a copy, which the launchers keep up to date.
  *
  * <pre>
  *      0 +---------------+
  *        | epoch         |  0 before init; odd while open; even once closed
  *      8 | exited        |  1 once the process is gone, 2 if it died; written by the launcher, or a joined peer
  *     16 | heap used     |  bytes
+ *     24 | issued        |  goes up before it sends to another host, if all that it sent before is being confirmed
+ *     32 | settled       |  the last value of issued whose messages have all taken effect
+ *     40 | host          |  its host's number; written by the launcher
  *    128 +---------------+
  *        | store counter |  the built-in one; written by any PE
  *    256 +---------------+
  *        | sync area     |  its waits; shm-atomics lays it out
+ *   3840 +---------------+
+ *        | host's name   |  written by the launcher
  *  4 KiB +---------------+
  *        | failure       |  why it failed: a FailureRecord. A joined PE tells no launcher, and has its Seat here
  * 64 KiB +---------------+
@@ -22,12 +28,16 @@ import java.lang.foreign.MemorySegment;
 public final class PeBlock {
     public static final long STORE_COUNTER_OFFSET = 128;
     public static final long SYNC_AREA_OFFSET = 256;
-    public static final long SYNC_AREA_BYTES = 4096 - SYNC_AREA_OFFSET;
+    public static final long SYNC_AREA_BYTES = 3840 - SYNC_AREA_OFFSET;
 
     private static final long EPOCH_OFFSET = 0;
     private static final long EXITED_OFFSET = 8;
     private static final long HEAP_USED_OFFSET = 16;
-    private static final long FAILURE_OFFSET = SYNC_AREA_OFFSET + SYNC_AREA_BYTES;
+    private static final long ISSUED_OFFSET = 24;
+    private static final long SETTLED_OFFSET = 32;
+    private static final long HOST_OFFSET = 40;
+    private static final long HOST_NAME_OFFSET = SYNC_AREA_OFFSET + SYNC_AREA_BYTES;
+    private static final long FAILURE_OFFSET = 4096;
 
     private static final long DIED = 2;
 
@@ -46,6 +56,11 @@ public final class PeBlock {
         long epoch = epoch() + 1; // Only its own PE writes it.
         words.set(EPOCH_OFFSET, epoch);
         return epoch;
+    }
+
+    /** For a copy of the block. */
+    public void setEpoch(long epoch) {
+        words.set(EPOCH_OFFSET, epoch);
     }
 
     /** Whether it has made its last {@code close}, and has not begun another {@code init}. */
@@ -84,8 +99,37 @@ public final class PeBlock {
         words.set(HEAP_USED_OFFSET, bytes);
     }
 
+    public long issued() {
+        return words.get(ISSUED_OFFSET);
+    }
+
+    public void setIssued(long number) {
+        words.set(ISSUED_OFFSET, number);
+    }
+
+    public long settled() {
+        return words.get(SETTLED_OFFSET);
+    }
+
+    public void setSettled(long number) {
+        words.set(SETTLED_OFFSET, number);
+    }
+
+    int host() {
+        return (int) words.get(HOST_OFFSET);
+    }
+
+    String hostName() {
+        return words.text(HOST_NAME_OFFSET, FAILURE_OFFSET).read();
+    }
+
+    void setHost(int host, String name) {
+        words.set(HOST_OFFSET, host);
+        words.text(HOST_NAME_OFFSET, FAILURE_OFFSET).write(name);
+    }
+
     public ControlWords syncArea() {
-        return new ControlWords(words.slice(SYNC_AREA_OFFSET, FAILURE_OFFSET));
+        return new ControlWords(words.slice(SYNC_AREA_OFFSET, HOST_NAME_OFFSET));
     }
 
     public Seat seat() {

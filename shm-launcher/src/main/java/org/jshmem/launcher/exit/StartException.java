@@ -25,6 +25,11 @@ public final class StartException extends RuntimeException {
         return new StartException(ExitStatus.USAGE, message);
     }
 
+    /** The job was told to end before its PEs ran. */
+    public static StartException cancelled() {
+        return new StartException(ExitStatus.CANCELLED, "the job was ended before it had started");
+    }
+
     /** What {@code shmemrun} exits with. */
     public int status() {
         return status;

@@ -35,7 +35,7 @@ public record Storage(@Nullable File folder) {
         // Linux gives /dev/shm half of the memory. Far less is a container's default, which nobody chose.
         long needed = settings.heapCap() == JobSettings.NO_CAP
                 ? memory / 4
-                : (Math.min(settings.heapCap(), memory / settings.pes()) + BOOKKEEPING_PER_PE) * settings.pes();
+                : (Math.min(settings.heapCap(), memory / settings.hostPes()) + BOOKKEEPING_PER_PE) * settings.hostPes();
         if (shm.canWrite() && shm.getUsableSpace() >= needed) {
             return new Storage(shm);
         }

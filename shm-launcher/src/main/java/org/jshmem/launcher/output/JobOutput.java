@@ -38,6 +38,11 @@ public final class JobOutput {
         return error.equals(output) ? List.of(output) : List.of(output, error);
     }
 
+    /** Whether {@link #sinksFor} gives one sink. */
+    public boolean mergesStreams() {
+        return names != null ? !names.isFolder() : error.equals(output);
+    }
+
     /** Where the launcher's own messages go. */
     public LineSink error() {
         return error;

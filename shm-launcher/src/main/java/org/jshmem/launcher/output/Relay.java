@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 
 /** Carries one stream of one PE to its sink, in whole lines. */
 public final class Relay extends Thread {
@@ -23,7 +24,7 @@ public final class Relay extends Thread {
     private static final long ABANDON_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
     private final int pe;
-    private final Process process;
+    private final BooleanSupplier mayWrite;
     private final InputStream in;
     private final LineSink sink;
     private byte[] buffer = new byte[8192];
@@ -39,11 +40,12 @@ public final class Relay extends Thread {
     /** This thread's folder in {@code /proc}, once it runs. */
     private volatile Path task = Path.of("/proc/thread-self");
 
-    public Relay(int pe, Process process, InputStream in, LineSink sink) {
+    /** The test says whether the PE may write more. */
+    public Relay(int pe, BooleanSupplier mayWrite, InputStream in, LineSink sink) {
         super(null, null, "jshmem-relay", 256 * 1024);
         setDaemon(true);
         this.pe = pe;
-        this.process = process;
+        this.mayWrite = mayWrite;
         this.in = in;
         this.sink = sink;
     }
@@ -122,7 +124,7 @@ public final class Relay extends Thread {
     private boolean moreComesInTime() throws IOException {
         long nap = FIRST_NAP_NANOS;
         while (System.nanoTime() - keptSince < KEEP_BACK_NANOS) {
-            boolean alive = process.isAlive(); // Read first: a PE may write just before it exits.
+            boolean alive = mayWrite.getAsBoolean(); // Read first: a PE may write just before it exits.
             if (in.available() > 0) {
                 return true;
             }

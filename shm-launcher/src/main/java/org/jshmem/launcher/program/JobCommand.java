@@ -5,6 +5,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jshmem.heap.job.JobSettings;
 import org.jshmem.launcher.linux.JobFiles;
 
@@ -27,6 +29,20 @@ public final class JobCommand {
     /** The most that any PE's Java heap takes of its address space. */
     public long javaHeapBytes() {
         return javaHeapBytes;
+    }
+
+    /** The requests, each with its compiled program if that is source. */
+    public List<JvmRequest> requests() {
+        return programs.stream().map(PeCommand::request).toList();
+    }
+
+    /** A checksum of each of the programs' files, by its path. */
+    public Map<String, Long> checksums() {
+        Map<String, Long> all = new TreeMap<>();
+        for (PeCommand program : programs) {
+            all.putAll(program.checksums());
+        }
+        return all;
     }
 
     /** Tells the PEs where the job's file is. */

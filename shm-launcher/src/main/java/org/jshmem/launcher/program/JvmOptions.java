@@ -66,6 +66,11 @@ public final class JvmOptions {
         addressSpace = machine.processLimit("Max address space");
     }
 
+    /** Splits a text at spaces, except within quotes, as a JVM does its variables. */
+    public static List<String> split(String text) {
+        return OptionWords.split(text, false);
+    }
+
     /** Whether the word after this option is its value. */
     public static boolean takesValue(String option) {
         return OptionWords.takesValue(option) || (option.startsWith("--") && !option.contains("="));
@@ -78,7 +83,7 @@ public final class JvmOptions {
             sizing.add("-Xmx" + share() / Sizes.MIB + "m");
         }
         if (!has("-XX:ActiveProcessorCount=")) {
-            sizing.add("-XX:ActiveProcessorCount=" + Math.max(1, settings.cpus() / settings.pes()));
+            sizing.add("-XX:ActiveProcessorCount=" + Math.max(1, settings.cpus() / settings.hostPes()));
         }
         return sizing;
     }
@@ -171,7 +176,7 @@ public final class JvmOptions {
 
     /** All Java heaps together get half of the memory, and none gets more than a lone JVM's quarter. */
     private long share() {
-        long share = Math.min(memory / Math.max(4, 2L * settings.pes()), addressSpace / 4);
+        long share = Math.min(memory / Math.max(4, 2L * settings.hostPes()), addressSpace / 4);
         return Math.clamp(share, SMALLEST_SHARE, LARGEST_SHARE);
     }
 

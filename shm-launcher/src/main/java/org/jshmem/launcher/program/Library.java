@@ -30,7 +30,7 @@ public final class Library {
     }
 
     /** The jar of the SLF4J API. A launcher that runs inside a PE may have none. */
-    static List<String> slf4j() {
+    public static List<String> slf4j() {
         List<String> copies = placesOf(SLF4J);
         return copies.isEmpty() ? copies : List.of(copies.getFirst());
     }
@@ -45,7 +45,7 @@ public final class Library {
         return Path.of(System.getProperty("java.home"), "bin", "java").toString();
     }
 
-    static List<String> modules() {
+    public static List<String> modules() {
         return placesOf(MARKER);
     }
 

@@ -45,13 +45,14 @@ public final class PeCommand {
     /** Checks the program, and compiles it if it is source. */
     PeCommand(JvmRequest request, JvmOptions jvm, JobFiles files) {
         ProgramSpec program = request.program();
-        this.request = request;
+        CompiledSource compiled = request.compiled() != null ? request.compiled() : Executable.compile(program, jvm);
+        this.request = request.with(compiled);
         this.jvm = jvm;
         this.files = files;
         if (request.debugger() != null) {
             Requirements.requireModules("--debug", "jdk.jdwp.agent");
         }
-        executable = Executable.of(program, jvm, files);
+        executable = compiled != null ? compiled.writeTo(files) : Executable.of(program, jvm, files);
         StartupCaches caches = request.caches();
         Path cachedJar = caches == null ? null : caches.libraryJar();
         Path library = cachedJar != null ? cachedJar : files.write("jshmem-library-", LibraryJar::writeTo);
@@ -78,6 +79,15 @@ public final class PeCommand {
         aotCache = caches != null && cachedJar != null && suitsCache ? caches.forPes(imports.vectorApi()) : null;
         boolean agents = request.debugger() != null || jvm.has("-agent", "-javaagent", "-Xrun");
         guard = agents ? dieWithParentPrefix() : List.of();
+    }
+
+    /** What was asked for, with the compiled program if it is source. */
+    JvmRequest request() {
+        return request;
+    }
+
+    Map<String, Long> checksums() {
+        return Checksums.ofProgram(executable, classPath.getFirst());
     }
 
     void setJobFile(Path file) {

@@ -35,7 +35,6 @@ import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
 import org.jshmem.launcher.exit.StartException;
-import org.jshmem.launcher.linux.JobFiles;
 import org.jshmem.launcher.linux.Requirements;
 import org.jshmem.launcher.pe.Boot;
 import org.jspecify.annotations.Nullable;
@@ -62,14 +61,14 @@ final class SourceCompiler {
     }
 
     /** Compiles the file, and the files beside it that it uses, into a jar. */
-    static Executable compile(Path file, String classPath, JvmOptions jvm, JobFiles jobFiles) {
+    static CompiledSource compile(Path file, String classPath, JvmOptions jvm) {
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
         String encoding = Objects.requireNonNullElse(jvm.value("-Dfile.encoding"), "UTF-8");
         Charset charset =
                 encoding.equals("COMPAT") ? OptionWords.charset() : Charset.forName(encoding, StandardCharsets.UTF_8);
         try (StandardJavaFileManager files = compiler.getStandardFileManager(null, null, charset)) {
             String text = new String(Files.readAllBytes(file), charset);
-            return new SourceCompiler(file, compiler, files, jvm).compile(text, classPath, jobFiles);
+            return new SourceCompiler(file, compiler, files, jvm).compile(text, classPath);
         } catch (IOException | IllegalArgumentException e) {
             throw new StartException("cannot compile " + file + ": " + e, e);
         }
@@ -104,7 +103,7 @@ final class SourceCompiler {
         return options;
     }
 
-    private Executable compile(String text, String classPath, JobFiles jobFiles) throws IOException {
+    private CompiledSource compile(String text, String classPath) throws IOException {
         sources.add(new AnyName(file, text));
         // The package says where the tree of sources starts, which the compiler must know before it begins.
         CompilationUnitTree unit = task().parse().iterator().next();
@@ -122,13 +121,18 @@ final class SourceCompiler {
         }
         compileNamedClasses(root);
         classes.remove("module-info"); // The program runs on the class path, beside the library.
-        Path jar = jobFiles.write("jshmem-classes-", this::writeJar);
+        ByteArrayOutputStream jar = new ByteArrayOutputStream();
+        writeJar(jar);
         List<String> mainClasses = mainClasses(unit, packageName);
         List<String> roots = new ArrayList<>(mainClasses);
         roots.addAll(classes.keySet());
         // The root is there for the program's resources.
-        return new Executable(
-                jar + ":" + classPath + ":" + root, mainClasses, roots, List.of("-Djdk.launcher.sourcefile=" + file));
+        return new CompiledSource(
+                jar.toByteArray(),
+                classPath + ":" + root,
+                mainClasses,
+                roots,
+                List.of("-Djdk.launcher.sourcefile=" + file));
     }
 
     /** The order of a PE's class path. */

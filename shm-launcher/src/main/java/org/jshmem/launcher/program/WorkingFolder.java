@@ -1,6 +1,7 @@
 package org.jshmem.launcher.program;
 
 import java.io.File;
+import java.io.Serializable;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param file absolute; null if it is the launcher's own
  */
-public record WorkingFolder(@Nullable File file) {
+public record WorkingFolder(@Nullable File file) implements Serializable {
     public static final WorkingFolder INHERITED = new WorkingFolder(null);
 
     /** A name by which the launcher finds the file that a PE finds by this one. */

@@ -38,12 +38,13 @@ final class Binding {
         }
     }
 
+    /** What follows the PE's name. Here and in {@link #start}, PEs are counted within their host. */
     String describe(int pe) {
         if (places.isEmpty()) {
-            return "PE " + pe + " is not bound: CPUs " + asRanges(allowedCpus());
+            return "is not bound: CPUs " + asRanges(allowedCpus());
         }
         BitSet cpus = cpusOf(pe);
-        return "PE " + pe + " is bound to " + (cpus.cardinality() == 1 ? "CPU " : "CPUs ") + asRanges(cpus);
+        return "is bound to " + (cpus.cardinality() == 1 ? "CPU " : "CPUs ") + asRanges(cpus);
     }
 
     private BitSet cpusOf(int pe) {

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.ListIterator;
 import java.util.Map;
@@ -17,9 +18,9 @@ import org.jshmem.launcher.exit.StartException;
  * Java cannot hand a descriptor to a child, where that number would be some file of the JVM's. So the name is replaced
  * by that of the launcher's own descriptor, {@code /proc/<launcher>/fd/3}, which opens the same file.
  */
-final class CallerDescriptors {
+public final class CallerDescriptors {
     /** The start script's list of them, with commas. Without it the caller is this JVM, and they are all its own. */
-    private static final String PROPERTY = "jshmem.descriptors";
+    public static final String PROPERTY = "jshmem.descriptors";
 
     /** Standard input, output and error are each PE's own. */
     private static final int FIRST_OTHER = 3;
@@ -42,6 +43,18 @@ final class CallerDescriptors {
             String value = translate(variable.getValue(), pes);
             if (!value.equals(variable.getValue())) { // Setting a value would re-encode its bytes.
                 variable.setValue(value);
+            }
+        }
+    }
+
+    /** Refuses a PE's command that names one, for a job whose PEs cannot see this process. */
+    public static void refuseIn(ProcessBuilder builder) {
+        List<String> words = new ArrayList<>(builder.command());
+        words.addAll(builder.environment().values());
+        for (String word : words) {
+            if (!translate(word, 1).equals(word)) {
+                throw StartException.usage("'" + word + "' names a descriptor of shmemrun's, which PEs on other hosts"
+                        + " cannot open: save the data in a file, or send it to standard input");
             }
         }
     }

@@ -8,13 +8,19 @@ import java.util.Map;
 import org.jshmem.atomics.sync.WaitReport;
 import org.jshmem.atomics.sync.WaitStatus;
 import org.jshmem.heap.job.FailureRecord;
+import org.jshmem.heap.job.JobControl;
 import org.jshmem.launcher.exit.ExitStatus;
 
 /** The failures of a job, in the order seen: which came first, and a report in which the rest do not bury it. */
 final class Failures {
     private final List<Failure> all = new ArrayList<>();
     private final BitSet failed = new BitSet();
+    private final JobControl control;
     private int reported;
+
+    Failures(JobControl control) {
+        this.control = control;
+    }
 
     void add(Failure failure) {
         all.add(failure);
@@ -63,7 +69,8 @@ final class Failures {
         }
         List<Failure> shown = new ArrayList<>();
         groups.forEach((failure, pes) -> {
-            messages.add(WaitReport.name(pes) + " " + describe(failure, pes.cardinality() > 1, shown));
+            messages.add(
+                    WaitReport.name(pes) + control.where(pes) + " " + describe(failure, pes.cardinality() > 1, shown));
             shown.add(failure);
         });
         if (!followers.isEmpty()) {

@@ -42,7 +42,7 @@ public final class JobStatus {
         text.append(job.isEnding() ? ", ending\n" : "\n");
         for (int pe = 0; pe < pes; pe++) {
             PeBlock block = job.pe(pe);
-            text.append("PE " + pe + ": heap " + Sizes.show(block.heapUsed()) + "; ");
+            text.append("PE " + pe + job.where(pe) + ": heap " + Sizes.show(block.heapUsed()) + "; ");
             long since = WaitStatus.of(block).waitingSince();
             if (since != 0 && !block.hasExited()) {
                 text.append(String.format(Locale.ROOT, "for %.1f s ", (System.currentTimeMillis() - since) / 1e3));

@@ -1,18 +1,14 @@
 package org.jshmem.launcher.supervise;
 
-import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.ProcessBuilder.Redirect;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jshmem.heap.job.JobControl;
-import org.jshmem.heap.job.Log;
-import org.jshmem.heap.linux.CpuTopology;
-import org.jshmem.heap.linux.Syscalls;
-import org.jshmem.launcher.exit.StartException;
 import org.jshmem.launcher.output.JobOutput;
-import org.jshmem.launcher.output.LineSink;
 import org.jshmem.launcher.program.JobCommand;
 import org.jspecify.annotations.Nullable;
 
@@ -30,57 +26,54 @@ public final class PeGroup implements AutoCloseable {
     /** Starts every PE, unless the job is cancelled first. The kernel kills them when the calling thread ends. */
     public Supervisor start(
             JobControl control, JobCommand command, @Nullable Duration timeout, BooleanSupplier cancelled) {
-        Binding binding = new Binding(options.placement(), CpuTopology.current());
-        for (int pe = 0; pe < control.settings().pes() && !cancelled.getAsBoolean(); pe++) {
-            if (options.reportBindings()) {
-                say(binding.describe(pe));
-            } else if (control.settings().verbose()) {
-                Log.decision("launcher", binding.describe(pe));
-            }
-            spawn(pe, command, binding, control);
+        PeStarter starter =
+                new PeStarter(control, command, options.placement(), options.reportBindings() ? this::say : null);
+        int count = control.settings().pes();
+        for (int pe = 0; pe < count && !cancelled.getAsBoolean(); pe++) {
+            Redirect input = pe == options.inputPe() ? options.input() : ProcessOptions.NO_INPUT;
+            starter.start(pe, input, output.sinksFor(pe, count), pes);
         }
-        return new Supervisor(control, List.copyOf(pes), output, timeout, cancelled);
+        return new Supervisor(control, List.copyOf(pes), output, timeout, cancelled, null);
+    }
+
+    /** Takes on PEs that other launchers start. The supplier says what has gone wrong with those, if anything. */
+    public Supervisor adopt(
+            JobControl control,
+            List<? extends PeProcess> remote,
+            @Nullable Duration timeout,
+            BooleanSupplier cancelled,
+            Supplier<@Nullable String> trouble) {
+        for (PeProcess pe : remote) {
+            pes.add(pe);
+            pe.relayTo(output.sinksFor(pe.number, remote.size()));
+        }
+        return new Supervisor(control, List.copyOf(pes), output, timeout, cancelled, trouble);
+    }
+
+    /** Whether each PE has to write both its streams to one pipe. */
+    public boolean mergesStreams() {
+        return output.mergesStreams();
     }
 
     public long pid(int pe) {
-        return pes.get(pe).process.pid();
+        return pes.get(pe).pid();
     }
 
     /** The standard input of the PE that gets the job's. */
     public OutputStream input() {
-        return pes.get(options.inputPe()).process.getOutputStream();
+        return pes.get(options.inputPe()).input();
     }
 
     /** Sends a signal to every PE that is still running. Any thread may call it once the PEs have started. */
     public void signal(int number) {
         for (PeProcess pe : pes) {
-            if (pe.process.isAlive()) {
-                Syscalls.kill(pe.process.pid(), number);
-            }
+            pe.signal(number);
         }
     }
 
     /** Writes a message of the launcher's to the error stream. */
     public void say(String message) {
         output.error().say(message);
-    }
-
-    private void spawn(int number, JobCommand command, Binding binding, JobControl control) {
-        ProcessBuilder builder = command.builder(number);
-        builder.redirectInput(number == options.inputPe() ? options.input() : ProcessOptions.NO_INPUT);
-        CallerDescriptors.passTo(builder, control.settings().pes());
-        List<LineSink> sinks = output.sinksFor(number, control.settings().pes());
-        builder.redirectErrorStream(sinks.size() == 1);
-        try {
-            PeProcess pe = new PeProcess(number, binding.start(builder, number), control.pe(number));
-            pes.add(pe);
-            pe.relayTo(sinks);
-        } catch (IOException | OutOfMemoryError e) { // The error is how a JVM says that it gets no more threads.
-            throw new StartException(
-                    "cannot start PE " + number + " (" + e.getMessage() + "): if a limit is the cause, run fewer PEs,"
-                            + " or raise it (ulimit -u, ulimit -n)",
-                    e);
-        }
     }
 
     @Override

@@ -1,45 +1,61 @@
 package org.jshmem.launcher.supervise;
 
+import java.io.OutputStream;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import org.jshmem.heap.job.PeBlock;
 import org.jshmem.launcher.output.LineSink;
-import org.jshmem.launcher.output.Relay;
 
-/** One PE's process, as its job's thread sees it. */
-final class PeProcess {
-    final int number;
-    final Process process;
-    final PeBlock block;
+/** One PE's process, on this host or another, as its job's thread sees it. */
+public abstract class PeProcess {
+    public final int number;
+    public final PeBlock block;
 
-    private final List<Relay> relays = new ArrayList<>();
-    private final List<ProcessHandle> descendants = new ArrayList<>();
     private boolean signalled;
-    private long killAt;
     private boolean gone;
     private long goneAt;
 
-    PeProcess(int number, Process process, PeBlock block) {
+    protected PeProcess(int number, PeBlock block) {
         this.number = number;
-        this.process = process;
         this.block = block;
     }
 
     /** The sinks are for standard output and, unless it shares that pipe, for standard error. */
-    void relayTo(List<LineSink> sinks) {
-        relays.add(new Relay(number, process, process.getInputStream(), sinks.getFirst()));
-        if (sinks.size() > 1) {
-            relays.add(new Relay(number, process, process.getErrorStream(), sinks.getLast()));
-        }
-        for (Relay relay : relays) {
-            relay.start();
-        }
-    }
+    public abstract void relayTo(List<LineSink> sinks);
+
+    /** On its own host. */
+    public abstract long pid();
+
+    public abstract OutputStream input();
+
+    /** Does nothing if it has ended. Any thread may call it. */
+    public abstract void signal(int number);
+
+    /** Once it is gone. */
+    public abstract int exitValue();
+
+    /** The CPU time that it has used. */
+    public abstract long cpuMillis();
+
+    /** Waits until it ends, but no longer than that. */
+    public abstract void awaitExit(long millis) throws InterruptedException;
+
+    public abstract void kill();
+
+    /** Waits for it after {@link #kill}. */
+    public abstract void reap();
+
+    protected abstract boolean isAlive();
+
+    /** Sends SIGTERM on the first call, and SIGKILL on one that comes after the first one's grace. */
+    protected abstract void terminate(Duration grace, boolean first);
+
+    /** Whether all that it wrote has been passed on. Waits a moment for that. */
+    protected abstract boolean isRelayed(long goneAt) throws InterruptedException;
 
     /** Looks at the process, and returns whether it has ended since the last look. */
-    boolean noticeExit() {
-        if (gone || process.isAlive()) {
+    public final boolean noticeExit() {
+        if (gone || isAlive()) {
             return false;
         }
         gone = true;
@@ -47,55 +63,25 @@ final class PeProcess {
         return true;
     }
 
-    boolean isGone() {
+    public final boolean isGone() {
         return gone;
     }
 
     /** Whether the launcher ended it, so that its exit status says nothing about the program. */
-    boolean wasSignalled() {
+    public boolean wasSignalled() {
         return signalled;
     }
 
     /** The first call sends SIGTERM, which runs the shutdown hooks. One after the grace sends SIGKILL. */
-    void end(Duration grace) {
-        if (gone) {
-            return;
-        }
-        if (!signalled) {
+    public final void end(Duration grace) {
+        if (!gone) {
+            terminate(grace, !signalled);
             signalled = true;
-            killAt = System.nanoTime() + grace.toNanos();
-            descendants.addAll(process.descendants().toList()); // Once the PE is gone, nothing says that they are its.
-            process.toHandle().destroy(); // Process.destroy would also close the pipes, with output still in them.
-            descendants.forEach(ProcessHandle::destroy);
-        } else if (System.nanoTime() - killAt > 0) {
-            kill();
-        }
-    }
-
-    void kill() {
-        if (process.isAlive()) {
-            descendants.addAll(process.descendants().toList());
-            process.toHandle().destroyForcibly();
-        }
-        for (ProcessHandle descendant : descendants) {
-            descendant.destroyForcibly();
-        }
-        descendants.clear();
-    }
-
-    void reap() {
-        if (process.isAlive()) {
-            process.onExit().join();
         }
     }
 
     /** Whether it is gone, and all that it wrote has been passed on. */
-    boolean isDrained() throws InterruptedException {
-        for (Relay relay : relays) {
-            if (!gone || !relay.isDrained(goneAt)) {
-                return false;
-            }
-        }
-        return gone;
+    public final boolean isDrained() throws InterruptedException {
+        return gone && isRelayed(goneAt);
     }
 }

@@ -1,5 +1,6 @@
 package org.jshmem.launcher.supervise;
 
+import java.io.Serializable;
 import java.util.Locale;
 import org.jshmem.heap.linux.CpuTopology;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param mapBy the parts of the machine to which the PEs are dealt in turn
  * @param bindTo the part, around its place, whose CPUs a PE may use
  */
-public record Placement(Level mapBy, Level bindTo) {
+public record Placement(Level mapBy, Level bindTo) implements Serializable {
     /** A kind of part of the machine. */
     public enum Level {
         HWTHREAD,

@@ -1,6 +1,5 @@
 package org.jshmem.launcher.supervise;
 
-import java.time.Duration;
 import java.util.List;
 import org.jshmem.atomics.sync.WaitStatus;
 
@@ -78,8 +77,6 @@ final class StallWatch {
     }
 
     private static long cpuMillis(PeProcess pe) {
-        return pe.isGone()
-                ? 0
-                : pe.process.info().totalCpuDuration().orElse(Duration.ZERO).toMillis();
+        return pe.isGone() ? 0 : pe.cpuMillis();
     }
 }

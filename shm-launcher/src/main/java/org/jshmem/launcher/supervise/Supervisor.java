@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jshmem.atomics.sync.WaitReport;
 import org.jshmem.atomics.sync.WaitStatus;
 import org.jshmem.heap.job.FailureRecord;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class Supervisor {
     /*
      * A job ends early in one of two ways. After a failure the PEs that have closed may finish, and the status is the
-     * first failure's. After a stop (globalExit, the timeout, a signal, lost output) every PE is ended, and the status
+     * first failure's. After a stop (globalExit, the timeout, a signal, lost output, a lost host) every PE is ended, and the status
      * is the stop's, unless a failure came before it.
      *
      * This thread never writes while a PE is alive: a reader that does not read must not keep PEs from being ended.
@@ -45,15 +46,20 @@ public final class Supervisor {
     private final JobOutput output;
     private final @Nullable Duration timeout;
     private final BooleanSupplier cancelled;
+
+    /** Says what has gone wrong with a host or a link, if anything. Null for a job on the launcher's own host. */
+    private final @Nullable Supplier<@Nullable String> trouble;
+
     private final StallWatch stalls;
     private final Reporter reporter;
-    private final Failures failures = new Failures();
+    private final Failures failures;
     private final long startedAt = System.nanoTime();
 
     private @Nullable Stop stop;
     private boolean failedFirst;
     private long failedAt;
     private boolean announced;
+    private boolean troubled;
 
     /** A decision to end every PE once a pause is over. */
     private record Stop(int status, Duration pause, long at) {}
@@ -63,14 +69,17 @@ public final class Supervisor {
             List<PeProcess> pes,
             JobOutput output,
             @Nullable Duration timeout,
-            BooleanSupplier cancelled) {
+            BooleanSupplier cancelled,
+            @Nullable Supplier<@Nullable String> trouble) {
         this.control = control;
+        this.trouble = trouble;
         this.pes = pes;
         this.output = output;
         this.timeout = timeout;
         this.cancelled = cancelled;
         stalls = new StallWatch(pes, control.settings().cpus());
         reporter = new Reporter(output.error());
+        failures = new Failures(control);
     }
 
     public Verdict watch() throws InterruptedException {
@@ -89,7 +98,7 @@ public final class Supervisor {
                 reporter.warn("warning: every PE has been waiting for " + StallWatch.SECONDS + " s. The job goes on,"
                         + " since another thread may yet end a wait\n" + WaitReport.of(control));
             }
-            running.process.waitFor(TICK_MILLIS, TimeUnit.MILLISECONDS);
+            running.awaitExit(TICK_MILLIS);
         }
         drain();
         reporter.report(failures.takeReport());
@@ -127,6 +136,7 @@ public final class Supervisor {
             }
         }
         noticeCancellation(); // Ctrl-C reaches the PEs too, and their exits are then no failures.
+        noticeTrouble();
         if (!failures.isEmpty() && !failedFirst && (stop == null || yieldsToFailure(stop))) {
             failedFirst = true;
             failedAt = System.nanoTime();
@@ -146,7 +156,7 @@ public final class Supervisor {
     private void noticeFailureOf(PeProcess pe) {
         // The exit is read first: what the PE wrote before it is then sure to be seen.
         boolean exited = pe.noticeExit();
-        int status = exited ? pe.process.exitValue() : 0;
+        int status = exited ? pe.exitValue() : 0;
         if (failures.has(pe.number)) {
             return;
         }
@@ -178,6 +188,18 @@ public final class Supervisor {
             reporter.report(
                     List.of("timeout: the job has not ended after " + seconds + " s\n" + WaitReport.of(control)));
             stop(ExitStatus.TIMEOUT, Duration.ZERO);
+        }
+    }
+
+    private void noticeTrouble() {
+        String report = trouble == null || troubled ? null : trouble.get();
+        if (report != null) {
+            troubled = true;
+            stop = stop != null && stop.status() == 0 ? null : stop; // Output may be lost, as below.
+            if (!cancelled.getAsBoolean()) {
+                reporter.report(List.of(report));
+            }
+            stop(ExitStatus.FAILURE, Duration.ZERO);
         }
     }
 
@@ -253,6 +275,7 @@ public final class Supervisor {
         }
         output.closeFiles();
         noticeLostOutput();
+        noticeTrouble();
     }
 
     /** A slow reader is waited for, as by any program, unless the job was told to end by now. */

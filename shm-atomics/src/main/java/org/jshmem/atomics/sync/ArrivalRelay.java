@@ -1,0 +1,105 @@
+package org.jshmem.atomics.sync;
+
+import java.util.Arrays;
+import org.jshmem.atomics.Action;
+import org.jshmem.atomics.Far;
+import org.jshmem.atomics.LongAccess;
+import org.jshmem.atomics.Words;
+import org.jshmem.heap.ThisPe;
+
+/**
+ * Carries a team's arrivals to its other hosts, into the same slots of their files. So members on any host read all
+ * arrivals from their own memory. The last member to arrive on a host sends for all there, in one message to each host.
+ */
+final class ArrivalRelay {
+    /*
+     * Visibility: the additions to the counter form one chain of volatile updates, so the last to arrive acquires the
+     * others' arrivals. Their puts are complete, because a member is quiet before it arrives.
+     *
+     * Reuse: no member leaves a round before SENT says that its arrival is on its way. So the counter has been reset,
+     * and the news that a member has closed, which waits for this host's messages, cannot overtake its arrival.
+     *
+     * Order: successive rounds may be sent by different members. But the sender's own arrival comes last, so no host
+     * ends a round, and lets its memory be reused, before the whole message has taken effect.
+     */
+
+    private final int[] farLeaders;
+    private final long futex;
+
+    /** The slots of the members on this host. This member's is the last. */
+    private final long[] nearSlots;
+
+    private final long ownSlot;
+    private final long counter;
+    private final long sent;
+
+    ArrivalRelay(TeamHosts hosts, int[] pes, long[] slots, int me, long futex) {
+        this.futex = futex;
+        farLeaders = hosts.farLeaders;
+        ownSlot = slots[me];
+        long[] near = new long[slots.length];
+        int count = 0;
+        long leadersSlot = 0;
+        for (int member = 0; member < pes.length; member++) {
+            leadersSlot = pes[member] == hosts.leader ? slots[member] : leadersSlot;
+            if (member != me && !ThisPe.isFar(pes[member])) {
+                near[count++] = slots[member];
+            }
+        }
+        near[count++] = ownSlot;
+        nearSlots = Arrays.copyOf(near, count);
+        counter = leadersSlot + TeamSlot.GROUP_COUNTER_OFFSET;
+        sent = leadersSlot + TeamSlot.RELEASE_OFFSET;
+    }
+
+    /** Counts this member's arrival, which has been written, and of whose payload that many bytes are in use. */
+    void arrive(int round, long payloadBytes) {
+        Words.set(lengthOffset(ownSlot, round), TeamSlot.PAYLOAD_OFFSET + payloadBytes);
+        if (Words.getAndAdd(counter, 1) < nearSlots.length - 1) {
+            return;
+        }
+        Words.set(counter, 0);
+        for (int pe : farLeaders) {
+            for (long slot : nearSlots) {
+                mirror(pe, slot, round);
+            }
+            Far.TRANSPORT.wake(pe, futex);
+        }
+        Words.setVolatile(sent, round); // Volatile: it precedes the reads by which this member decides to wake others.
+        Far.TRANSPORT.flush();
+    }
+
+    /** Acquires the reset of the counter. */
+    boolean isSent(int round) {
+        return (int) Words.getAcquire(sent) == round;
+    }
+
+    /**
+     * Sends this member's arrival by itself, so that reports elsewhere name only those who are missing. It waits, or a
+     * late copy could overwrite a later round.
+     */
+    void sendAlone(int round) {
+        for (int pe : farLeaders) {
+            mirror(pe, ownSlot, round);
+            Far.TRANSPORT.wake(pe, futex);
+        }
+        Far.TRANSPORT.drain();
+    }
+
+    /** Tells the other hosts what {@link Rendezvous#abandon} has written. */
+    void abandon(int round) {
+        Words.set(lengthOffset(ownSlot, round), TeamSlot.PAYLOAD_OFFSET + TeamSlot.PAYLOAD_BYTES);
+        sendAlone(round);
+        for (int pe : farLeaders) {
+            LongAccess.updateFar(pe, Action.SWAP, ownSlot + TeamSlot.ABANDONED_OFFSET, 1);
+        }
+    }
+
+    private static void mirror(int pe, long slot, int round) {
+        Far.TRANSPORT.mirror(pe, slot + TeamSlot.arrivalOffset(round), (int) Words.get(lengthOffset(slot, round)));
+    }
+
+    private static long lengthOffset(long slot, int round) {
+        return slot + TeamSlot.GROUP_VALUES_OFFSET + (long) (round & 1) * Long.BYTES;
+    }
+}

@@ -1,0 +1,106 @@
+package org.jshmem.launcher.hosts;
+
+import java.io.BufferedInputStream;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.jshmem.ShmemException;
+import org.jshmem.atomics.sync.DeadlockProof;
+import org.jshmem.heap.job.HeapException;
+import org.jshmem.launcher.exit.ExitStatus;
+import org.jshmem.launcher.exit.StartException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The main class of a host's launcher, which the job's launcher starts on each host. It runs that host's PEs as it is
+ * told to, and is their agent. When the job's launcher is gone or silent, it ends them and exits.
+ */
+final class HostLauncher {
+    /** The job's launcher says nothing while it waits for the slowest host. */
+    private static final Duration TIME_TO_START = RemoteHost.TIME_TO_ANSWER.multipliedBy(2);
+
+    private static final long TICK_MILLIS = 100;
+
+    private final Channel channel;
+    private final BlockingQueue<Message> messages = new LinkedBlockingQueue<>();
+    private @Nullable HostJob job;
+    private @Nullable HostReporter reporter;
+
+    private HostLauncher(Channel channel) {
+        this.channel = channel;
+    }
+
+    public static void main(String[] args) throws IOException, InterruptedException {
+        OutputStream out = new FileOutputStream(FileDescriptor.out);
+        out.write(("\n" + HostCommand.GREETING + HostCommand.build() + "\n").getBytes(StandardCharsets.UTF_8));
+        System.setOut(System.err); // Nothing else may write to the channel.
+        Runtime.getRuntime().halt(new HostLauncher(new Channel(out)).run());
+    }
+
+    /** On the main thread, since the kernel kills a PE when the thread that started it ends. */
+    private int run() throws InterruptedException {
+        Thread.ofPlatform()
+                .name("jshmem-channel")
+                .daemon()
+                .start(() ->
+                        channel.read(new BufferedInputStream(new FileInputStream(FileDescriptor.in)), messages::add));
+        try {
+            return serve();
+        } catch (StartException | HeapException | ShmemException | IOException e) {
+            channel.send(new Message.Refused(String.valueOf(e.getMessage())));
+            return ExitStatus.FAILURE;
+        } finally {
+            channel.breakStreams();
+            if (job != null) {
+                job.endAll();
+            }
+            channel.close();
+            channel.awaitClosed();
+        }
+    }
+
+    private int serve() throws IOException, InterruptedException {
+        while (true) {
+            Message message = messages.poll(TICK_MILLIS, TimeUnit.MILLISECONDS);
+            Duration limit = reporter == null ? TIME_TO_START : Channel.SILENCE_LIMIT;
+            if (message instanceof Message.Closed) {
+                return 0;
+            } else if (message instanceof Message.Plan plan) {
+                job = new HostJob(plan, channel);
+                channel.send(job.prepared());
+            } else if (message != null && job != null) {
+                handle(message, job);
+            } else if (channel.silence().compareTo(limit) > 0) {
+                System.err.println(
+                        "its launcher gives up, having heard nothing from shmemrun for " + limit.toSeconds() + " s");
+                return ExitStatus.FAILURE;
+            }
+            if (job != null) {
+                job.tend();
+            }
+        }
+    }
+
+    private void handle(Message message, HostJob job) throws IOException, InterruptedException {
+        switch (message) {
+            case Message.Start start -> reporter = job.start(start);
+            case Message.Poll poll
+            when reporter != null -> {
+                job.tend();
+                channel.send(reporter.answer(poll));
+            }
+            case Message.End end -> job.end(end.pe(), end.grace());
+            case Message.Signal signal -> job.signal(signal.pe(), signal.number());
+            case Message.Deadlock proof -> DeadlockProof.announce(proof.report(), proof.stuckNumbers());
+            case Message.Finish _ -> job.finish();
+            default -> throw new IllegalStateException("unexpected " + message);
+        }
+    }
+}

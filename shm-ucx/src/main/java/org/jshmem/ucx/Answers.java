@@ -1,0 +1,115 @@
+package org.jshmem.ucx;
+
+import static org.jshmem.ucx.Ucp.NATIVE;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.jshmem.heap.Memory;
+import org.jspecify.annotations.Nullable;
+
+/** An agent's answers. Sending never waits, or one PE that does not read would hold up all the others. */
+final class Answers {
+    /** A header, and room for data unless that is sent from the heap. */
+    private static final class Buffer {
+        final long header;
+        final Deque<Buffer> pool;
+        long request;
+
+        Buffer(long dataBytes, Deque<Buffer> pool) {
+            header = Arena.global()
+                    .allocate(Wire.HEADER_BYTES + dataBytes + Long.BYTES, Long.BYTES)
+                    .address();
+            this.pool = pool;
+        }
+    }
+
+    private final Worker worker;
+    private final long token;
+    private final int host;
+    private final long[] sequences;
+    private final Deque<Buffer> freeBatches = new ArrayDeque<>();
+    private final Deque<Buffer> freeHeaders = new ArrayDeque<>();
+    private final List<Buffer> inUse = new ArrayList<>();
+    private @Nullable Buffer batch;
+    private int used;
+    private int pe;
+    private long endpoint;
+
+    Answers(Worker worker, long token, int host, int pes) {
+        this.worker = worker;
+        this.token = token;
+        this.host = host;
+        sequences = new long[pes];
+    }
+
+    /** Names the PE that the next answers go to, until {@link #flush}. */
+    void begin(int pe, long endpoint) {
+        this.pe = pe;
+        this.endpoint = endpoint;
+    }
+
+    /** Answers with the low bytes of a value. The whole word is written, for which a buffer has room to spare. */
+    void add(long value, int bytes) {
+        Wire.set(reserve(bytes), value);
+    }
+
+    /** Answers with bytes of the file. UCX may read many of them later, which only a pending get could notice. */
+    void addFromFile(long offset, int bytes) {
+        if (bytes < Wire.LEAST_BULK_BYTES) {
+            MemorySegment.copy(Memory.ALL, offset, NATIVE, reserve(bytes), bytes);
+            return;
+        }
+        flush();
+        send(take(freeHeaders, 0), Memory.ALL.address() + offset, bytes);
+    }
+
+    void flush() {
+        if (batch != null) {
+            send(batch, batch.header + Wire.HEADER_BYTES, used);
+            batch = null;
+        }
+    }
+
+    /** Takes back the buffers that UCX has finished with. */
+    void reclaim() {
+        for (int i = inUse.size() - 1; i >= 0; i--) {
+            Buffer buffer = inUse.get(i);
+            if (worker.isDone(buffer.request)) {
+                buffer.pool.push(inUse.remove(i));
+            }
+        }
+    }
+
+    private long reserve(int bytes) {
+        if (used + bytes > Wire.BATCH_BYTES) {
+            flush();
+        }
+        if (batch == null) {
+            batch = take(freeBatches, Wire.BATCH_BYTES);
+            used = 0;
+        }
+        used += bytes;
+        return batch.header + Wire.HEADER_BYTES + used - bytes;
+    }
+
+    private static Buffer take(Deque<Buffer> pool, long dataBytes) {
+        return pool.isEmpty() ? new Buffer(dataBytes, pool) : pool.pop();
+    }
+
+    private void send(Buffer buffer, long data, long bytes) {
+        if (endpoint == 0) {
+            throw new IllegalArgumentException("it asks for results, but names no endpoint for them");
+        }
+        Wire.writeHeader(buffer.header, token, ~host, sequences[pe]++, 0);
+        buffer.request = worker.send(endpoint, buffer.header, data, bytes, false);
+        if (buffer.request == Worker.DONE) {
+            buffer.pool.push(buffer);
+        } else {
+            inUse.add(buffer);
+        }
+    }
+}

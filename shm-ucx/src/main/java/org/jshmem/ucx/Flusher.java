@@ -1,0 +1,73 @@
+package org.jshmem.ucx;
+
+import java.util.concurrent.locks.LockSupport;
+import org.jshmem.heap.ThisPe;
+import org.jshmem.heap.job.JobFile;
+
+/** Sees to it that a PE's pending calls take effect soon, whatever the program does next, and before it exits. */
+final class Flusher extends Thread {
+    private static final long TICK_NANOS = 1_000_000;
+    private static final int TICKS_TO_SETTLE = 16;
+
+    private final UcxTransport transport;
+
+    /** It ticks while the PE sends, since waking it for each call would cost more than the call. */
+    private volatile boolean asleep;
+
+    Flusher(UcxTransport transport) {
+        super(null, null, JobFile.FLUSHER_THREAD, 0, false);
+        setDaemon(true);
+        this.transport = transport;
+    }
+
+    /** The caller holds the transport's lock, so either this sees the sleeper or the sleeper's last tick sees the call. */
+    void rouse() {
+        if (asleep) {
+            LockSupport.unpark(this);
+        }
+    }
+
+    @Override
+    public void start() {
+        Runtime.getRuntime().addShutdownHook(new Thread(this::drainAtExit, "jshmem-drain"));
+        super.start();
+    }
+
+    @Override
+    public void run() {
+        while (true) {
+            try {
+                work();
+            } catch (OutOfMemoryError e) {
+                LockSupport.parkNanos(TICK_NANOS); // The program may get over that, and depends on this thread.
+            } catch (IllegalStateException e) {
+                // As with any thread's exception, which also tells of a buffer that was closed while a get was pending.
+                getUncaughtExceptionHandler().uncaughtException(this, e);
+            }
+        }
+    }
+
+    private void work() {
+        asleep = true;
+        if (!transport.tick()) {
+            LockSupport.park();
+        }
+        asleep = false;
+        boolean unsettled = false;
+        for (int tick = 0; tick < TICKS_TO_SETTLE; tick++) {
+            Thread.interrupted(); // It would end every pause at once.
+            LockSupport.parkNanos(TICK_NANOS);
+            unsettled = transport.tick();
+        }
+        if (unsettled) {
+            transport.settle();
+        }
+    }
+
+    /** When the job is being ended, the other hosts may be gone. */
+    private void drainAtExit() {
+        if (!ThisPe.JOB.isEnding()) {
+            transport.drain();
+        }
+    }
+}

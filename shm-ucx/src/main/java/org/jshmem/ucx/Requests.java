@@ -1,0 +1,160 @@
+package org.jshmem.ucx;
+
+import static org.jshmem.ucx.Ucp.NATIVE;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import org.jshmem.atomics.Action;
+import org.jshmem.atomics.ElementAccess;
+import org.jshmem.atomics.Words;
+import org.jshmem.atomics.sync.FutexWord;
+import org.jshmem.heap.Memory;
+import org.jshmem.heap.ThisPe;
+
+/**
+ * Carries out PEs' messages on this host's file, in their order. It uses the accesses that the host's own PEs use, so
+ * atomics from near and far exclude each other. What it refuses, it throws as an {@link IllegalArgumentException}.
+ */
+final class Requests {
+    /*
+     * Order: a release fence comes before each write, so whoever acquires one sees all before it, as after a fence.
+     *
+     * Completion and wake-up: a full fence follows the last write of a message. It precedes both the answer that tells
+     * the sender so and the reads of the futex words, as FutexWord asks.
+     */
+
+    private static final ElementAccess[] TYPES = ElementAccess.inOrderOfCodes().toArray(new ElementAccess[0]);
+    private static final Action[] ACTIONS = Action.values();
+
+    private final Bounds bounds;
+    private final Answers answers;
+    private final int[] nearPes;
+
+    /** The PEs that the present message has written to, as a list and as a set. */
+    private final int[] written = new int[ThisPe.PES];
+
+    private final boolean[] isWritten = new boolean[ThisPe.PES];
+    private int writtenCount;
+
+    Requests(Bounds bounds, Answers answers, int[] nearPes) {
+        this.bounds = bounds;
+        this.answers = answers;
+        this.nearPes = nearPes;
+    }
+
+    /** The offset is that of the header: where to put the data, or 0 for a batch. */
+    void carryOut(long offset, long data, long bytes) {
+        if (offset != 0) {
+            put(offset, data, bytes);
+        } else {
+            for (long at = data, end = data + bytes; at < end; ) {
+                at = carryOutRecord(at, end);
+            }
+        }
+        VarHandle.fullFence();
+        answers.flush();
+        while (writtenCount > 0) {
+            int pe = written[--writtenCount];
+            isWritten[pe] = false;
+            FutexWord.wake(FutexWord.of(pe));
+        }
+    }
+
+    /** Returns the address of the next. */
+    private long carryOutRecord(long at, long end) {
+        long more = at + Wire.RECORD_BYTES;
+        requireRoom(at, Wire.RECORD_BYTES, end);
+        long record = Wire.get(at);
+        long operand = Wire.get(at + Long.BYTES);
+        if (Wire.kindOf(record) == Wire.UPDATE) {
+            apply(record, operand, 0);
+            return more;
+        }
+        return carryOutOther(record, operand, more, end);
+    }
+
+    private long carryOutOther(long record, long operand, long more, long end) {
+        long offset = Wire.offsetOf(record);
+        switch (Wire.kindOf(record)) {
+            case Wire.FETCH -> {
+                requireRoom(more, Long.BYTES, end);
+                answers.add(apply(record, operand, Wire.get(more)), TYPES[Wire.typeOf(record)].bytes);
+                return more + Long.BYTES;
+            }
+            case Wire.PUT -> {
+                requireRoom(more, operand, end);
+                put(offset, more, operand);
+                return more + Wire.padded(operand);
+            }
+            case Wire.MIRROR -> {
+                requireRoom(more, operand, end);
+                mirror(offset, more, operand);
+                return more + Wire.padded(operand);
+            }
+            case Wire.GET -> get(offset, operand);
+            case Wire.WAKE -> wake(offset);
+            case Wire.PING -> answers.add(0, 1);
+            default -> throw new IllegalArgumentException("there is no record of kind " + Wire.kindOf(record));
+        }
+        return more;
+    }
+
+    private long apply(long record, long operand, long expected) {
+        long offset = Wire.offsetOf(record);
+        if (Wire.typeOf(record) >= TYPES.length || Wire.actionOf(record) >= ACTIONS.length) {
+            throw new IllegalArgumentException("there is no such type or action as in " + Long.toHexString(record));
+        }
+        ElementAccess type = TYPES[Wire.typeOf(record)];
+        Action action = ACTIONS[Wire.actionOf(record)];
+        int pe = bounds.check(offset, type.bytes); // The access itself checks the alignment.
+        if (action != Action.FETCH) {
+            noteWrite(pe);
+        }
+        VarHandle.releaseFence();
+        return type.apply(action, offset, operand, expected);
+    }
+
+    private void put(long offset, long data, long bytes) {
+        noteWrite(bounds.check(offset, bytes));
+        VarHandle.releaseFence();
+        MemorySegment.copy(NATIVE, data, Memory.ALL, offset, bytes);
+    }
+
+    private void mirror(long offset, long data, long bytes) {
+        if (bytes < Long.BYTES || bounds.check(offset, bytes) != Bounds.NO_PE) {
+            throw new IllegalArgumentException(bytes + " bytes at offset " + offset + " are no arrival");
+        }
+        MemorySegment.copy(NATIVE, data + Long.BYTES, Memory.ALL, offset + Long.BYTES, bytes - Long.BYTES);
+        Words.setRelease(offset, Wire.get(data));
+    }
+
+    private void get(long offset, long bytes) {
+        if (bytes > Wire.BULK_BYTES) {
+            throw new IllegalArgumentException("a get of " + bytes + " bytes is more than one message holds");
+        }
+        bounds.check(offset, bytes);
+        answers.addFromFile(offset, (int) bytes);
+    }
+
+    private void wake(long futex) {
+        boolean isTeams = bounds.checkFutex(futex);
+        VarHandle.fullFence();
+        FutexWord.wake(futex);
+        for (int i = 0; isTeams && i < nearPes.length; i++) {
+            noteWrite(nearPes[i]); // A mailbox's finish waits for its team on its PE's own word.
+        }
+    }
+
+    private void noteWrite(int pe) {
+        if (pe != Bounds.NO_PE && !isWritten[pe]) {
+            isWritten[pe] = true;
+            written[writtenCount++] = pe;
+        }
+    }
+
+    private static void requireRoom(long at, long bytes, long end) {
+        if (bytes < 0 || bytes > end - at) {
+            throw new IllegalArgumentException("a record runs past the end of its message");
+        }
+    }
+}

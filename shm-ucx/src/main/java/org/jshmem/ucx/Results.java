@@ -1,0 +1,72 @@
+package org.jshmem.ucx;
+
+import static org.jshmem.ucx.Ucp.NATIVE;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The results that one agent owes this PE, in order, each with the place where it belongs. */
+final class Results {
+    /** These two limit what an agent may have to keep for a PE that is not reading. */
+    private static final int MOST_RESULTS = 4096;
+
+    private static final long MOST_BYTES = 4 << 20;
+
+    private final @Nullable MemorySegment[] buffers = new MemorySegment[MOST_RESULTS];
+    private final long[] places = new long[MOST_RESULTS];
+    private final int[] lengths = new int[MOST_RESULTS];
+    private long asked;
+    private long answered;
+    private long owedBytes;
+
+    /** How many results have been asked for, in all. It is also the number of the last. */
+    long asked() {
+        return asked;
+    }
+
+    long answered() {
+        return answered;
+    }
+
+    boolean isFull() {
+        return asked - answered == MOST_RESULTS || owedBytes >= MOST_BYTES;
+    }
+
+    void expect(MemorySegment buffer, long at, int bytes) {
+        int slot = (int) (asked % MOST_RESULTS);
+        buffers[slot] = buffer;
+        places[slot] = at;
+        lengths[slot] = bytes;
+        owedBytes += bytes;
+        asked++;
+    }
+
+    /** Takes the next bytes of the agent's answers. If a buffer's arena has been closed, the others still get theirs. */
+    void deliver(long address, long bytes) {
+        if (bytes > owedBytes) {
+            throw new IllegalStateException("an agent has sent " + bytes + " bytes, but owed " + owedBytes);
+        }
+        owedBytes -= bytes;
+        IllegalStateException closed = null;
+        for (long done = 0; done < bytes; ) {
+            int slot = (int) (answered % MOST_RESULTS);
+            int count = (int) Math.min(lengths[slot], bytes - done);
+            try {
+                MemorySegment.copy(NATIVE, address + done, Objects.requireNonNull(buffers[slot]), places[slot], count);
+            } catch (IllegalStateException e) {
+                closed = e;
+            }
+            done += count;
+            places[slot] += count;
+            lengths[slot] -= count;
+            if (lengths[slot] == 0) {
+                buffers[slot] = null;
+                answered++;
+            }
+        }
+        if (closed != null) {
+            throw closed;
+        }
+    }
+}
