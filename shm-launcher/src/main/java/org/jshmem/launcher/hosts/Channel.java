@@ -103,7 +103,7 @@ final class Channel {
     private void write(OutputStream stream) {
         try (ObjectOutputStream out = new ObjectOutputStream(new BufferedOutputStream(stream))) {
             out.flush();
-            for (Message message; !((message = unsent.take()) instanceof Message.Closed); ) {
+            for (Message message = unsent.take(); !(message instanceof Message.Closed); message = unsent.take()) {
                 out.writeObject(message);
                 out.reset(); // Or both sides would keep every message.
                 out.flush();

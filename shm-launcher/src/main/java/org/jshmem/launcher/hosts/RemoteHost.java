@@ -165,8 +165,11 @@ final class RemoteHost {
     private static String readGreeting(InputStream in) {
         ByteArrayOutputStream line = new ByteArrayOutputStream();
         try {
-            for (int left = MOST_BYTES_BEFORE_GREETING, next; left > 0 && (next = in.read()) >= 0; left--) {
-                if (next != '\n') {
+            for (int left = MOST_BYTES_BEFORE_GREETING; left > 0; left--) {
+                int next = in.read();
+                if (next < 0) {
+                    break;
+                } else if (next != '\n') {
                     line.write(next);
                 } else if (line.toString(StandardCharsets.UTF_8).startsWith(HostCommand.GREETING)) {
                     return line.toString(StandardCharsets.UTF_8).substring(HostCommand.GREETING.length());
@@ -182,7 +185,7 @@ final class RemoteHost {
 
     private void readErrors() {
         try (BufferedReader reader = process.errorReader(StandardCharsets.UTF_8)) {
-            for (String line; (line = reader.readLine()) != null; ) {
+            for (String line = reader.readLine(); line != null; line = reader.readLine()) {
                 note(line);
             }
         } catch (IOException e) {

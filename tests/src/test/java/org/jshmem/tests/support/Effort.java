@@ -9,4 +9,9 @@ public final class Effort {
     public static int of(int quick, int full) {
         return FULL ? full : quick;
     }
+
+    /** A number of rounds that each reach another PE. Between hosts that takes a thousand times as long. */
+    public static int rounds(int onOneHost) {
+        return onOneHost / Integer.getInteger("jshmem.fewerRounds", 1);
+    }
 }

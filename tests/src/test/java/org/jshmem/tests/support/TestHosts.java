@@ -22,7 +22,7 @@ public final class TestHosts implements AutoCloseable {
             if (this == DEBIAN) {
                 String libraries = Command.bash("/sbin/ldconfig -p").run().out();
                 assumeTrue(libraries.contains("libucp.so.0"), "UCX is not installed: apt-get install libucx0");
-                return "";
+                return ""; // Where the system looks.
             }
             String cache =
                     Objects.requireNonNullElse(System.getenv("XDG_CACHE_HOME"), System.getenv("HOME") + "/.cache");
