@@ -73,6 +73,14 @@
       <fileMode>0644</fileMode>
     </fileSet>
     <fileSet>
+      <directory>${jshmem.root}/shm-ucx/target</directory>
+      <outputDirectory>maven/org/jshmem/shm-ucx/${project.version}</outputDirectory>
+      <includes>
+        <include>shm-ucx-${project.version}${archive.jars}</include>
+      </includes>
+      <fileMode>0644</fileMode>
+    </fileSet>
+    <fileSet>
       <directory>${jshmem.root}/shm-tools/target</directory>
       <outputDirectory>maven/org/jshmem/shm-tools/${project.version}</outputDirectory>
       <includes>
@@ -123,6 +131,11 @@
     <file>
       <source>${jshmem.root}/shm-api/pom.xml</source>
       <destName>maven/org/jshmem/shm-api/${project.version}/shm-api-${project.version}.pom</destName>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
+      <source>${jshmem.root}/shm-ucx/pom.xml</source>
+      <destName>maven/org/jshmem/shm-ucx/${project.version}/shm-ucx-${project.version}.pom</destName>
       <fileMode>0644</fileMode>
     </file>
     <file>

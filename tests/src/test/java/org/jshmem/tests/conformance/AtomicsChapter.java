@@ -21,6 +21,7 @@ import org.jshmem.RemoteFloats;
 import org.jshmem.RemoteInts;
 import org.jshmem.RemoteLongs;
 import org.jshmem.Shmem;
+import org.jshmem.tests.support.Effort;
 
 /** Atomic memory operations, which are also a coarray's {@code atomic_define} and {@code atomic_ref}. */
 abstract class AtomicsChapter {
@@ -171,7 +172,7 @@ abstract class AtomicsChapter {
 
     @OnEveryJob
     void aMillionFetchAddsFromEachPeHandOutEveryValueExactlyOnce(Shmem shmem) {
-        int draws = 1_000_000;
+        int draws = Effort.rounds(1_000_000) / Long.SIZE * Long.SIZE;
         RemoteLongs dispenser = shmem.allocLongs(1).on(0);
         long[] drawn = new long[draws / Long.SIZE * shmem.nPes()];
         for (int i = 0; i < draws; i++) {
@@ -185,7 +186,7 @@ abstract class AtomicsChapter {
 
     @OnEveryJob
     void compareSwapElectsExactlyOneWinner(Shmem shmem) {
-        int elections = 20_000;
+        int elections = Effort.rounds(20_000);
         forTypes(Type.ATOMIC, type -> {
             Remote seats = type.alloc(shmem, elections).on(0);
             int[] winners = new int[elections];
@@ -204,7 +205,7 @@ abstract class AtomicsChapter {
         RemoteInts narrow = shmem.allocInts(1).on(0);
         int mine = 1 << shmem.myPe();
         long wrong = 0;
-        for (int i = 0; i < 200_000; i++) {
+        for (int i = 0; i < Effort.rounds(200_000); i++) {
             wrong |= wide.atomicFetchOr(0, mine) | ~wide.atomicFetchAnd(0, ~mine);
             wrong |= narrow.atomicFetchOr(0, mine) | ~narrow.atomicFetchXor(0, mine);
         }
@@ -213,7 +214,7 @@ abstract class AtomicsChapter {
 
     @OnEveryJob
     void contendedAddsAndSwapsLoseNothing(Shmem shmem) {
-        int rounds = 100_000;
+        int rounds = Effort.rounds(100_000);
         RemoteFloats floats = shmem.allocFloats(1).on(0);
         RemoteDoubles doubles = shmem.allocDoubles(1).on(0);
         RemoteInts ints = shmem.allocInts(2).on(0);

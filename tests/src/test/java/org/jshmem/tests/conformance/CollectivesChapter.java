@@ -169,8 +169,8 @@ abstract class CollectivesChapter {
         IntArray round = shmem.allocInts(1);
         Team team = Pes.reversed(shmem);
         List<Runnable> meetings =
-                List.of(shmem::barrierAll, shmem::syncAll, team::barrier, team::sync, shmem.shared()::barrier);
-        for (int i = 1; i <= 2000; i++) {
+                List.of(shmem::barrierAll, shmem::syncAll, team::barrier, team::sync, Pes.secondWorld(shmem)::barrier);
+        for (int i = 1; i <= Math.max(200, Effort.rounds(2000)); i++) {
             pause(i % 200 == shmem.myPe() ? 3 : 0);
             round.set(0, i);
             meetings.get(i % meetings.size()).run();

@@ -24,11 +24,11 @@ abstract class EnduranceChapter {
     void aFastPeNeverOverwritesWhatASlowOneStillReads(Shmem shmem) {
         int n = shmem.nPes();
         int me = shmem.myPe();
-        Team[] teams = {shmem.world(), shmem.world(), shmem.shared()};
+        Team[] teams = {shmem.world(), shmem.world(), Pes.secondWorld(shmem)};
         LongArray sources = shmem.allocLongs(100L * n);
         LongArray dests = shmem.allocLongs(100L * n);
         SplittableRandom random = new SplittableRandom(n);
-        int rounds = Effort.of(20_000, 100_000);
+        int rounds = Effort.rounds(Effort.of(20_000, 100_000));
         for (int round = 1; round <= rounds; round++) {
             Team team = teams[random.nextInt(teams.length)];
             int count = random.nextBoolean() ? 1 + random.nextInt(8) : 100;

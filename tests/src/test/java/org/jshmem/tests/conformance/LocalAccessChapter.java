@@ -17,6 +17,7 @@ import org.jshmem.ByteArray;
 import org.jshmem.GlobalPointer;
 import org.jshmem.Shmem;
 import org.jshmem.SymmetricArray;
+import org.jshmem.Team;
 import org.jshmem.junit.ShmemTest;
 
 /** A PE's own copy, slices, views and global pointers. */
@@ -138,15 +139,25 @@ abstract class LocalAccessChapter {
     }
 
     @OnEveryJob
-    void aPeersSegmentGivesPlainLoadsAndStores(Shmem shmem) {
+    void aPeersSegmentGivesPlainLoadsAndStoresWithinAHost(Shmem shmem) {
+        Team shared = shmem.shared();
+        int next = shared.translatePe((shared.myPe() + 1) % shared.nPes(), shmem.world());
+        int previous = shared.translatePe((shared.myPe() + shared.nPes() - 1) % shared.nPes(), shmem.world());
         forTypes(type -> {
             Symmetric source = type.alloc(shmem, type.sample(shmem.myPe(), 5));
             Symmetric array = type.alloc(shmem, 9).slice(2, 5);
-            MemorySegment peer = (MemorySegment) array.on(next(shmem)).call("segment");
+            MemorySegment peer = (MemorySegment) array.on(next).call("segment");
             assertEquals(5L * type.bytes, peer.byteSize());
             peer.copyFrom(source.segment());
             shmem.barrierAll();
-            assertEquals(type.sample(previous(shmem), 5), array.values());
+            assertEquals(type.sample(previous, 5), array.values());
+            for (int pe = 0; pe < shmem.nPes(); pe++) {
+                Remote copy = array.on(pe);
+                if (!Pes.isNear(shmem, pe)) {
+                    Refusals.refused(
+                            UnsupportedOperationException.class, () -> copy.call("segment"), "PE " + pe, "on host");
+                }
+            }
         });
     }
 

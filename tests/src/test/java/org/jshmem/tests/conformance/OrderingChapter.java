@@ -31,7 +31,7 @@ import org.junit.jupiter.api.Timeout;
  * only a reordering by the JIT or in the library's own code, and a missing fence instruction shows only on AArch64.
  */
 abstract class OrderingChapter {
-    private static final int ROUNDS = Effort.of(300_000, 5_000_000);
+    private static final int ROUNDS = Effort.rounds(Effort.of(300_000, 5_000_000));
 
     /** Elements this far apart are on different cache lines. */
     private static final int LINE = 16;

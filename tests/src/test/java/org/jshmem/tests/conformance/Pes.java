@@ -20,6 +20,19 @@ final class Pes {
         return (shmem.myPe() + shmem.nPes() - 1) % shmem.nPes();
     }
 
+    static boolean isOneHost(Shmem shmem) {
+        return shmem.shared().nPes() == shmem.nPes();
+    }
+
+    static boolean isNear(Shmem shmem, int pe) {
+        return shmem.world().translatePe(pe, shmem.shared()) >= 0;
+    }
+
+    /** A second team of all PEs in their order: {@code shared()}, where that is one. */
+    static Team secondWorld(Shmem shmem) {
+        return isOneHost(shmem) ? shmem.shared() : shmem.world().split(0, 0);
+    }
+
     static Optional<Team> firstPes(Shmem shmem, int count) {
         return shmem.world().splitStrided(0, 1, count);
     }

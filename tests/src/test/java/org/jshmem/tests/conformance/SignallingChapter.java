@@ -20,6 +20,7 @@ import org.jshmem.RemoteLongs;
 import org.jshmem.Shmem;
 import org.jshmem.SignalOp;
 import org.jshmem.StoreCounter;
+import org.jshmem.tests.support.Effort;
 import org.junit.jupiter.api.function.Executable;
 
 /** Put-with-signal, and signalling stores. */
@@ -77,7 +78,7 @@ abstract class SignallingChapter {
 
     @OnEveryJob
     void concurrentSignalsAndStoresAreNeverLost(Shmem shmem) {
-        int rounds = 100_000;
+        int rounds = Effort.rounds(100_000);
         LongArray words = shmem.allocLongs(1 + shmem.nPes());
         RemoteLongs first = words.on(0);
         for (int i = 0; i < rounds; i++) {

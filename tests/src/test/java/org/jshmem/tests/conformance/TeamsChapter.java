@@ -7,6 +7,9 @@ import static org.jshmem.tests.conformance.Type.forTypes;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotSame;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -25,13 +28,19 @@ import org.junit.jupiter.api.function.Executable;
 /** Team management. */
 abstract class TeamsChapter {
     @OnEveryJob
-    void worldAndSharedAreTwoLastingTeamsOfAllPes(Shmem shmem) {
+    void worldAndSharedAreTwoLastingTeamsOfAllPesAndOfThisHosts(Shmem shmem) throws IOException {
+        String[] hosts = shmem.world().fcollect(Files.readString(Path.of("/proc/sys/kernel/hostname")));
+        List<Integer> all = IntStream.range(0, shmem.nPes()).boxed().toList();
+        List<Integer> near =
+                all.stream().filter(pe -> hosts[pe].equals(hosts[shmem.myPe()])).toList();
+
         assertNotSame(shmem.world(), shmem.shared());
-        for (Team team : List.of(shmem.world(), shmem.shared())) {
-            stale(team::destroy, "destroy");
-            assertEquals(shmem.myPe(), team.myPe());
-            assertMembers(shmem, IntStream.range(0, shmem.nPes()).boxed().toList(), team);
-        }
+        stale(shmem.world()::destroy, "destroy");
+        stale(shmem.shared()::destroy, "destroy");
+        assertEquals(shmem.myPe(), shmem.world().myPe());
+        assertEquals(near.indexOf(shmem.myPe()), shmem.shared().myPe());
+        assertMembers(shmem, all, shmem.world());
+        assertMembers(shmem, near, shmem.shared());
     }
 
     @OnEveryJob

@@ -27,7 +27,7 @@ abstract class ThreadsChapter {
 
     @OnEveryJob
     void threadsNestTheirOwnInitAndShareALock(Shmem shmem) {
-        int additions = Effort.of(250, 1000);
+        int additions = Math.max(20, Effort.rounds(Effort.of(250, 1000)));
         GlobalLock lock = shmem.allocLock();
         for (Thread.Builder kind : kinds()) {
             RemoteLongs sum = shmem.allocLongs(1).on(0);
@@ -48,7 +48,7 @@ abstract class ThreadsChapter {
 
     @OnEveryJob
     void collectivesOnDifferentTeamsRunAtOnce(Shmem shmem) {
-        List<Team> teams = List.of(shmem.world(), shmem.shared(), Pes.reversed(shmem));
+        List<Team> teams = List.of(shmem.world(), Pes.secondWorld(shmem), Pes.reversed(shmem));
         List<ByteArray> arenas = teams.stream()
                 .map(team -> shmem.allocBytes(Collective.ARENA_BYTES))
                 .toList();
@@ -91,7 +91,10 @@ abstract class ThreadsChapter {
     /** The thread that ends all the waits starts last, and needs a carrier too. */
     @OnEveryJob
     void waitingVirtualThreadsDoNotKeepTheirCarriers(Shmem shmem) {
-        int waiters = 4 * Runtime.getRuntime().availableProcessors() + 20;
+        int waiters = 4
+                        * (int) shmem.world()
+                                .reduce(Op.MAX, (long) Runtime.getRuntime().availableProcessors())
+                + 20;
         LongArray flag = shmem.allocLongs(1);
         GlobalLock lock = shmem.allocLocks(shmem.nPes()).get(shmem.myPe());
         StoreCounter counter = shmem.storeCounter();

@@ -70,7 +70,11 @@ abstract class WaitingChapter {
                 if (shmem.myPe() == 0) {
                     pause(10);
                     for (int pe = 0; pe < shmem.nPes(); pe++) {
-                        writes.get(i).accept(array.on(pe));
+                        if (i < 2 || Pes.isNear(shmem, pe)) {
+                            writes.get(i).accept(array.on(pe));
+                        } else {
+                            array.on(pe).call("put", 2, type.of(1));
+                        }
                     }
                 }
                 assertEquals(type.of(1), array.call("waitUntil", i, Cmp.NE, type.of(0)));

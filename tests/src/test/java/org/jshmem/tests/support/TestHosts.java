@@ -73,25 +73,37 @@ public final class TestHosts implements AutoCloseable {
         return Command.of(remoteShell, host, script).run().assertStatus(0).out();
     }
 
+    /** Makes a command run on a host, with its own variables. */
+    public Command inside(String host, Command command) {
+        return command.under("nsenter", "--target", Long.toString(holderOf(host)), "--net", "--mount", "--uts");
+    }
+
     /** The processes on a host, but for the one that holds its namespaces. */
     public List<ProcessHandle> processesOn(String host) {
-        try {
-            long holder = Long.parseLong(Files.readString(Path.of(remoteShell).resolveSibling(host + ".pid"))
-                    .strip());
-            String network = networkOf(holder);
-            return ProcessHandle.allProcesses()
-                    .filter(process ->
-                            process.pid() != holder && networkOf(process.pid()).equals(network))
-                    .toList();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        long holder = holderOf(host);
+        String network = networkOf(holder);
+        if (network.isEmpty()) {
+            throw new AssertionError(host + " is gone");
         }
+        return ProcessHandle.allProcesses()
+                .filter(process ->
+                        process.pid() != holder && networkOf(process.pid()).equals(network))
+                .toList();
     }
 
     @Override
     public void close() throws IOException {
         script.getOutputStream().close();
         script.onExit().join();
+    }
+
+    private long holderOf(String host) {
+        try {
+            return Long.parseLong(Files.readString(Path.of(remoteShell).resolveSibling(host + ".pid"))
+                    .strip());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static String networkOf(long pid) {
