@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** A PE's stream to one host's agent: the batch that is being filled, and what is owed. The transport's lock guards it. */
 final class Connection {
     /** The launcher knows more of a failure, and normally ends the job well within this. */
-    private static final Duration LET_THE_LAUNCHER_SPEAK = Duration.ofSeconds(15);
+    private static final Duration LET_THE_LAUNCHER_SPEAK = Duration.ofSeconds(5);
 
     private static final MemorySegment DISCARDED = Arena.global().allocate(1);
 

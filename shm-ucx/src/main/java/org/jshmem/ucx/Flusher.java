@@ -40,9 +40,8 @@ final class Flusher extends Thread {
                 work();
             } catch (OutOfMemoryError e) {
                 LockSupport.parkNanos(TICK_NANOS); // The program may get over that, and depends on this thread.
-            } catch (IllegalStateException e) {
-                // As with any thread's exception, which also tells of a buffer that was closed while a get was pending.
-                getUncaughtExceptionHandler().uncaughtException(this, e);
+            } catch (RuntimeException | Error e) {
+                giveUp(e);
             }
         }
     }
@@ -66,8 +65,18 @@ final class Flusher extends Thread {
 
     /** When the job is being ended, the other hosts may be gone. */
     private void drainAtExit() {
-        if (!ThisPe.JOB.isEnding()) {
-            transport.drain();
+        try {
+            if (!ThisPe.JOB.isEnding()) {
+                transport.drain();
+            }
+        } catch (RuntimeException e) {
+            giveUp(e);
         }
+    }
+
+    /** Calls of the program's are lost, and it may never call again to hear of that. */
+    private static void giveUp(Throwable cause) {
+        System.err.println("jshmem: PE " + ThisPe.NUMBER + " cannot complete its calls to other hosts: " + cause);
+        Runtime.getRuntime().halt(1);
     }
 }

@@ -19,6 +19,7 @@ final class Results {
     private long asked;
     private long answered;
     private long owedBytes;
+    private boolean undelivered;
 
     /** How many results have been asked for, in all. It is also the number of the last. */
     long asked() {
@@ -42,20 +43,28 @@ final class Results {
         asked++;
     }
 
-    /** Takes the next bytes of the agent's answers. If a buffer's arena has been closed, the others still get theirs. */
+    /** Throws once if a result has found its buffer's arena closed. */
+    void checkDelivered() {
+        if (undelivered) {
+            undelivered = false;
+            throw new IllegalStateException("a getNbi's segment was closed before its data had come: call quiet first");
+        }
+    }
+
+    /** Takes the next bytes of the agent's answers. */
     void deliver(long address, long bytes) {
         if (bytes > owedBytes) {
             throw new IllegalStateException("an agent has sent " + bytes + " bytes, but owed " + owedBytes);
         }
         owedBytes -= bytes;
-        IllegalStateException closed = null;
+        
         for (long done = 0; done < bytes; ) {
             int slot = (int) (answered % MOST_RESULTS);
             int count = (int) Math.min(lengths[slot], bytes - done);
             try {
                 MemorySegment.copy(NATIVE, address + done, Objects.requireNonNull(buffers[slot]), places[slot], count);
             } catch (IllegalStateException e) {
-                closed = e;
+                undelivered = true; // This thread may be in the middle of a send, or not be the program's.
             }
             done += count;
             places[slot] += count;
@@ -65,8 +74,6 @@ final class Results {
                 answered++;
             }
         }
-        if (closed != null) {
-            throw closed;
-        }
+        
     }
 }

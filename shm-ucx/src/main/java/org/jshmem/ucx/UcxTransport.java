@@ -167,6 +167,11 @@ public final class UcxTransport implements Transport {
     @Override
     public void quiet() {
         await(Scope.WRITES);
+        synchronized (this) {
+            for (Connection connection : open) {
+                connection.results.checkDelivered();
+            }
+        }
     }
 
     @Override

@@ -16,8 +16,8 @@ final class ArrivalRelay {
      * Visibility: the additions to the counter form one chain of volatile updates, so the last to arrive acquires the
      * others' arrivals. Their puts are complete, because a member is quiet before it arrives.
      *
-     * Reuse: no member leaves a round before SENT says that its arrival is on its way. So the counter has been reset,
-     * and the news that a member has closed, which waits for this host's messages, cannot overtake its arrival.
+     * Reuse: no member leaves a round before SENT says that its arrival is on its way. So rounds do not mix on the
+     * counter, and the news that a member has closed, which waits for this host's messages, cannot overtake its arrival.
      *
      * Order: successive rounds may be sent by different members. But the sender's own arrival comes last, so no host
      * ends a round, and lets its memory be reused, before the whole message has taken effect.
@@ -55,10 +55,9 @@ final class ArrivalRelay {
     /** Counts this member's arrival, which has been written, and of whose payload that many bytes are in use. */
     void arrive(int round, long payloadBytes) {
         Words.set(lengthOffset(ownSlot, round), TeamSlot.PAYLOAD_OFFSET + payloadBytes);
-        if (Words.getAndAdd(counter, 1) < nearSlots.length - 1) {
-            return;
-        }
-        Words.set(counter, 0);
+        if (count(round) < nearSlots.length) {
+ return;
+ }
         for (int pe : farLeaders) {
             for (long slot : nearSlots) {
                 mirror(pe, slot, round);
@@ -69,7 +68,6 @@ final class ArrivalRelay {
         Far.TRANSPORT.flush();
     }
 
-    /** Acquires the reset of the counter. */
     boolean isSent(int round) {
         return (int) Words.getAcquire(sent) == round;
     }
@@ -92,6 +90,19 @@ final class ArrivalRelay {
         sendAlone(round);
         for (int pe : farLeaders) {
             LongAccess.updateFar(pe, Action.SWAP, ownSlot + TeamSlot.ABANDONED_OFFSET, 1);
+        }
+    }
+
+    /** The counter holds its round too, since an {@code init} that has failed can be tried again. */
+    private int count(int round) {
+        long seen = Words.getVolatile(counter);
+        while (true) {
+            long next = (int) (seen >>> Integer.SIZE) == round ? seen + 1 : Rendezvous.headerOf(round, 1);
+            long found = Words.compareAndExchange(counter, seen, next);
+            if (found == seen) {
+                return (int) next;
+            }
+            seen = found;
         }
     }
 

@@ -28,11 +28,14 @@ final class HostCommand {
 
     /** Takes the remote shell's words, or none for this host. */
     static ProcessBuilder builder(List<String> remoteShell, String host) {
-        // Ctrl-C is for the job's launcher, which still needs this process to end the PEs and carry their last output.
-        List<String> command = new ArrayList<>(List.of("sh", "-c", "trap '' INT; exec \"$@\"", "sh"));
+        // A signal to the process group is for the job's launcher, which needs this process to pass it on. A remote
+        // shell stays in the group and ignores them, since it may have to ask for a password on the terminal.
+        List<String> command = new ArrayList<>();
         if (remoteShell.isEmpty()) {
+            command.add("setsid");
             command.addAll(words());
         } else {
+            command.addAll(List.of("sh", "-c", "trap '' INT QUIT USR1 ALRM XCPU; exec \"$@\"", "sh"));
             command.addAll(remoteShell);
             command.add(host);
             words().forEach(word -> command.add(quoted(word)));
@@ -63,7 +66,8 @@ final class HostCommand {
                 "-XX:+UseSerialGC",
                 "-Xms32m",
                 PeCommand.NO_PERFORMANCE_DATA,
-                "-Xlog:all=off:stdout",
+                "-XX:+DisplayVMOutputToStderr",
+"-Xlog:all=off:stdout",
                 "-Xlog:all=warning:stderr",
                 PeCommand.NATIVE_ACCESS,
                 "--sun-misc-unsafe-memory-access=allow",

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jshmem.heap.job.AddressSpace;
 import org.jshmem.heap.job.JobControl;
 import org.jshmem.heap.job.JobFile;
@@ -24,6 +25,7 @@ import org.jshmem.launcher.linux.JobFiles;
 import org.jshmem.launcher.linux.Requirements;
 import org.jshmem.launcher.linux.Storage;
 import org.jshmem.launcher.output.JobOutput;
+import org.jshmem.launcher.output.LineSink;
 import org.jshmem.launcher.program.JobCommand;
 import org.jshmem.launcher.program.JvmRequest;
 import org.jshmem.launcher.supervise.PeProcess;
@@ -50,6 +52,7 @@ final class HostJob {
     private final String device;
     private final @Nullable Agent agent;
     private final List<PeProcess> pes = new ArrayList<>();
+    private final Map<Integer, JobOutput> outputs = new ConcurrentHashMap<>();
     private @Nullable JobControl control;
     private @Nullable Counters counters;
 
@@ -168,10 +171,11 @@ final class HostJob {
             Outlet output = channel.outlet(Channel.stream(number, 1));
             Outlet error = plan.mergesStreams() ? output : channel.outlet(Channel.stream(number, 2));
             boolean reads = number == plan.inputPe();
+            outputs.put(number, new JobOutput(output, error, false, null));
             starter.start(
                     number,
                     reads ? Redirect.PIPE : ProcessOptions.NO_INPUT,
-                    new JobOutput(output, error, false, null).sinksFor(number, settings.pes()),
+                    outputOf(number).sinksFor(number, settings.pes()),
                     pes);
             PeProcess pe = pes.getLast();
             pids.put(number, pe.pid());
@@ -197,8 +201,17 @@ final class HostJob {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+        LineSink failed = outputOf(pe.number).failedSink();
+        if (failed != null) {
+            channel.send(new Message.Refused(failed.describeFailure())); // The streams must not seem whole.
+            return;
+        }
         channel.outlet(Channel.stream(pe.number, 1)).close();
         channel.outlet(Channel.stream(pe.number, 2)).close();
+    }
+
+    private JobOutput outputOf(int number) {
+        return Objects.requireNonNull(outputs.get(number));
     }
 
     private PeProcess pe(int number) {

@@ -16,6 +16,7 @@ import org.jshmem.atomics.sync.DeadlockProof;
 import org.jshmem.heap.job.HeapException;
 import org.jshmem.launcher.exit.ExitStatus;
 import org.jshmem.launcher.exit.StartException;
+import org.jshmem.launcher.linux.Signals;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,7 +91,10 @@ final class HostLauncher {
 
     private void handle(Message message, HostJob job) throws IOException, InterruptedException {
         switch (message) {
-            case Message.Start start -> reporter = job.start(start);
+            case Message.Start start -> {
+                reporter = job.start(start);
+                Signals.forward(_ -> {}); // A batch system may warn every process. The job's launcher passes that on.
+            }
             case Message.Poll poll
             when reporter != null -> {
                 job.tend();

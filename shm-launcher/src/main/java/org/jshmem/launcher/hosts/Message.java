@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * Plan                            --&gt;
  *                                 &lt;--   Prepared, or Refused
  * Start                           --&gt;
- *                                 &lt;--   Started, or Refused
- * Poll, End, Signal, Deadlock     &lt;-&gt;   Report, Exited, Say; and both ways Data and Credit
+ *                                 &lt;--   Say, ..., Started; or Refused
+ * Poll, End, Signal, Deadlock     &lt;-&gt;   Report, Exited; and both ways Data and Credit
  * Finish                          --&gt;
  *                                 &lt;--   CounterPage, ..., Finished
  * </pre>

@@ -80,6 +80,9 @@ final class RemoteHost {
                 throw new StartException("host " + name + ": " + refused.reason());
             } else if (answer instanceof Message.Closed) {
                 throw cannotStart(ending());
+            } else if (answer instanceof Message.Say said) {
+                say.accept(said.text()); // Here, since it may block, and the channel's reader must not.
+                deadline = System.nanoTime() + TIME_TO_ANSWER.toNanos();
             } else if (answer != null) {
                 return answer;
             } else if (System.nanoTime() - deadline > 0) {
@@ -151,7 +154,7 @@ final class RemoteHost {
         greeted = true;
         channel.read(in, message -> {
             switch (message) {
-                case Message.Say said -> say.accept(said.text());
+                
                 case Message.Report _, Message.Exited _ -> watcher.accept(this, message);
                 default -> {
                     watcher.accept(this, message);
