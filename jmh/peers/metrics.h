@@ -1,6 +1,6 @@
 /* The metrics and the clock that the three *_bench.c share, so that all do the same work.
  * docs/shmembench.md defines each metric.
- * The including file supplies `me`, `npes` and the operations used below. */
+ * The including file supplies `me`, `npes` and the operations used below. `run` defines ACROSS_HOSTS as 0 or 1. */
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -83,15 +83,15 @@ static const struct metric {
     {"cold_allreduce_8", TOGETHER, 8, NULL, allreduce_8, NULL, 100000},
     {"cold_allreduce_1m", TOGETHER, MIB, allreduce_1m_setup, allreduce_1m, allreduce_1m_check, 100},
 #ifndef COLLECTIVES_ONLY
-    {"cold_pingpong", ROUND_TRIP, 8, NULL, pingpong, word_on_1_counts, 100000},
-    {"put8_quiet", ALONE, 8, NULL, put8_quiet, word_on_1_counts},
+    {"cold_pingpong", ROUND_TRIP, 8, NULL, pingpong, word_on_target_counts, 100000},
+    {"put8_quiet", ALONE, 8, NULL, put8_quiet, word_on_target_counts},
     {"put8_rate", ALONE, 8, NULL, put8_rate, put8_rate_check},
     {"get8", ALONE, 8, get8_setup, get8_loop, NULL},
-    {"fetch_add", ALONE, 8, NULL, fetch_add_loop, word_on_1_counts},
+    {"fetch_add", ALONE, 8, NULL, fetch_add_loop, word_on_target_counts},
     {"fetch_or", ALONE, 8, NULL, fetch_or_loop, NULL},
-    {"compare_swap", ALONE, 8, NULL, compare_swap_loop, word_on_1_counts},
+    {"compare_swap", ALONE, 8, NULL, compare_swap_loop, word_on_target_counts},
     {"fetch_add_contended", COMPETING, 8, NULL, fetch_add_contended, word_on_0_counts_all},
-    {"pingpong", ROUND_TRIP, 8, NULL, pingpong, word_on_1_counts},
+    {"pingpong", ROUND_TRIP, 8, NULL, pingpong, word_on_target_counts},
     {"put_4k", ALONE, 4 * KIB, buffers, put_block, put_block_check},
     {"put_1m", ALONE, MIB, buffers, put_block, put_block_check},
     {"put_64m", ALONE, 64 * MIB, buffers, put_block, put_block_check},

@@ -5,7 +5,8 @@
 #include <string.h>
 #include <time.h>
 
-#define UPDATES 400000
+/* Of each PE in a batch. Across hosts one takes microseconds. */
+#define UPDATES (ACROSS_HOSTS ? 1000 : 400000)
 #define WARM_BATCHES 5
 #define BATCHES 15
 

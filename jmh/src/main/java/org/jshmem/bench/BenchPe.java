@@ -78,11 +78,7 @@ final class BenchPe {
     }
 
     private void time(Metric metric, Workload workload) {
-        Timing timing = switch (metric.group) {
-            case ARRAYS -> Timing.LARGE;
-            case MESSAGES -> Timing.STREAM;
-            default -> Timing.FULL;
-        };
+        Timing timing = timingOf(metric);
         List<String> names = new ArrayList<>(List.of(metric.id()));
         List<Harness> rivals = new ArrayList<>(List.of(harness(workload, timing)));
         for (Peer peer : metric.peers) {
@@ -104,6 +100,17 @@ final class BenchPe {
                 reportPercentiles(names.get(i), metric.bytes, singles.get(i));
             }
         }
+    }
+
+    private Timing timingOf(Metric metric) {
+        if (pe.acrossHosts) {
+            return metric.bytes > Long.BYTES ? Timing.NETWORK_LARGE : Timing.NETWORK;
+        }
+        return switch (metric.group) {
+            case ARRAYS -> Timing.LARGE;
+            case MESSAGES -> Timing.STREAM;
+            default -> Timing.FULL;
+        };
     }
 
     /** What a single timing reads when the operation is nothing. */

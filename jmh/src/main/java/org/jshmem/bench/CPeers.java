@@ -14,9 +14,11 @@ final class CPeers {
     private static final int MISSING = 69;
 
     private final @Nullable Path script;
+    private final List<String> options;
 
-    CPeers(@Nullable Path script) {
+    CPeers(@Nullable Path script, String... options) {
         this.script = script;
+        this.options = List.of(options);
     }
 
     /** Those that the start script names. */
@@ -25,9 +27,20 @@ final class CPeers {
         return new CPeers(script == null ? null : Path.of(script));
     }
 
+    /** The same peers on the {@link TestHosts}. */
+    CPeers acrossHosts() {
+        return new CPeers(script, "--hosts");
+    }
+
+    /** The folder of Open MPI's libraries, and of its UCX. The first call installs them. */
+    Path libraries() throws IOException, InterruptedException {
+        return Path.of(
+                Finished.run(command("prefix")).orFail("finding Open MPI").after("prefix\t"), "lib");
+    }
+
     /** The nanoseconds of a metric on {@code oshmem}, {@code mpi} or {@code floor}. */
     double measure(String peer, int pes, String metric) throws IOException, InterruptedException {
-        return Finished.run(List.of(String.valueOf(script), peer, Integer.toString(pes), metric))
+        return Finished.run(command(peer, Integer.toString(pes), metric))
                 .orFail("the peer '" + peer + "' of " + metric)
                 .figure(metric);
     }
@@ -38,7 +51,7 @@ final class CPeers {
         if (script == null) {
             return Optional.empty();
         }
-        List<String> command = new ArrayList<>(List.of(script.toString(), "program", Integer.toString(pes), name));
+        List<String> command = command("program", Integer.toString(pes), name);
         command.addAll(arguments);
         Finished run = Finished.run(command);
         if (run.status() == MISSING) {
@@ -46,5 +59,12 @@ final class CPeers {
             return Optional.empty();
         }
         return Optional.of(run.orFail("the peer '" + name + "'"));
+    }
+
+    private List<String> command(String... arguments) {
+        List<String> command = new ArrayList<>(List.of(String.valueOf(script)));
+        command.addAll(options);
+        command.addAll(List.of(arguments));
+        return command;
     }
 }

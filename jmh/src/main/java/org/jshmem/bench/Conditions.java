@@ -48,6 +48,10 @@ final class Conditions {
     @Option(names = "-J", paramLabel = "OPTION", description = "A JVM option for the PEs, as in -J-Xmx1g.")
     List<String> jvmOptions = new ArrayList<>();
 
+    /** Where the PEs run, if not on this host. */
+    @Nullable
+    TestHosts hosts;
+
     interface Measurement<T> {
         T take() throws IOException, InterruptedException;
     }
@@ -60,7 +64,8 @@ final class Conditions {
     }
 
     boolean bound() {
-        return binding == null ? pes <= Host.cpus() : binding == Binding.CORE;
+        // Each test host would bind its first PE to the same CPU.
+        return binding == null ? hosts == null && pes <= Host.cpus() : binding == Binding.CORE;
     }
 
     Map<String, Object> describe() {

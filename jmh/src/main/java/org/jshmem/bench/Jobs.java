@@ -116,6 +116,9 @@ final class Jobs {
                 .arguments(task.toArguments().toArray(String[]::new))
                 .output(lines)
                 .error(lines);
+        if (conditions.hosts != null) {
+            conditions.hosts.place(builder, conditions.pes);
+        }
         if (metrics.contains(Metric.AXPY_VECTOR)) {
             builder.jvmOptions("--add-modules=jdk.incubator.vector");
         }

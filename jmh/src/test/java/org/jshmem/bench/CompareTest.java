@@ -137,10 +137,26 @@ class CompareTest {
         assertThat(run.err()).contains(message);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "-n=3, -n must be even",
+        "--peers=floor, no floor across hosts",
+        "--bind-to=core, --bind-to is for one host",
+        "--baseline=., --baseline is for one host",
+        "hello, measures only these: get8 fetch_add"
+    })
+    void whatCannotBeMeasuredAcrossHostsIsRefused(String argument, String message) {
+        Run run = Run.of(Compare.commandLine(folder.resolve("peers"), "false"), "--hosts", argument);
+
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.err()).contains(message);
+    }
+
     private Run compare(String peerScript, String... arguments) throws IOException {
         List<String> all = new ArrayList<>(List.of(arguments));
         all.addFirst("--svg=" + folder.resolve("chart.svg"));
-        return Run.of(Compare.commandLine(script(folder.resolve("peers"), peerScript)), all.toArray(String[]::new));
+        return Run.of(
+                Compare.commandLine(script(folder.resolve("peers"), peerScript), null), all.toArray(String[]::new));
     }
 
     private static Path script(Path file, String text) throws IOException {

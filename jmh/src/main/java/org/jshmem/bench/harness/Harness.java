@@ -20,28 +20,33 @@ public final class Harness {
      * How long to measure, in nanoseconds.
      *
      * @param prime the least time for short batches, which get the loop compiled
+     * @param primeLimit the time after which priming no longer waits for the compilers
      * @param collectives how often priming should call a collective
      * @param warm the time for unmeasured batches
      * @param batch the time that one batch should take
      * @param box the time after which three batches are enough
      */
-    public record Timing(double prime, int collectives, double warm, double batch, int batches, double box) {
-        public static final Timing FULL = new Timing(300e6, PRIMING_COLLECTIVES, 200e6, 20e6, 15, 1500e6);
+    public record Timing(
+            double prime, double primeLimit, int collectives, double warm, double batch, int batches, double box) {
+        public static final Timing FULL = new Timing(300e6, 6000e6, PRIMING_COLLECTIVES, 200e6, 20e6, 15, 1500e6);
         /** For operations of milliseconds, in which the cost of the call itself is lost. */
-        public static final Timing LARGE = new Timing(300e6, 100, 200e6, 20e6, 15, 1500e6);
+        public static final Timing LARGE = new Timing(300e6, 6000e6, 100, 200e6, 20e6, 15, 1500e6);
 
         /** For streams, whose rings fill only in long batches, so that the JIT has more to compile after priming. */
-        public static final Timing STREAM = new Timing(300e6, PRIMING_COLLECTIVES, 1000e6, 20e6, 15, 2500e6);
+        public static final Timing STREAM = new Timing(300e6, 6000e6, PRIMING_COLLECTIVES, 1000e6, 20e6, 15, 2500e6);
 
-        public static final Timing SWEEP = new Timing(30e6, PRIMING_COLLECTIVES, 5e6, 3e6, 15, 150e6);
-        public static final Timing BRIEF = new Timing(0, 0, 1e6, 1e6, 3, 0);
+        /** Across hosts, where it takes a second to make the calls that the JIT waits for. */
+        public static final Timing NETWORK = new Timing(1000e6, 2000e6, PRIMING_COLLECTIVES, 600e6, 20e6, 15, 1900e6);
+
+        /** Likewise, for operations of milliseconds. */
+        public static final Timing NETWORK_LARGE = new Timing(800e6, 1500e6, 100, 200e6, 20e6, 15, 1500e6);
+
+        public static final Timing SWEEP = new Timing(30e6, 600e6, PRIMING_COLLECTIVES, 5e6, 3e6, 15, 150e6);
+        public static final Timing BRIEF = new Timing(0, 0, 0, 1e6, 1e6, 3, 0);
     }
 
     /** Few, so that C2 compiles the batch as a method and not only its running loop; enough for it to unroll. */
     private static final int PRIMING_BATCH = 64;
-
-    /** Priming waits for the compilers for at most this many times its least time. */
-    private static final int PRIMING_LIMIT = 20;
 
     /** C2 takes up a collective after some 15,000 calls, and should not do so while it is timed. */
     private static final int PRIMING_COLLECTIVES = 20_000;
@@ -144,7 +149,7 @@ public final class Harness {
             boolean hot = workload.shape() != Shape.TOGETHER || done >= timing.collectives();
             boolean primed = pe.me == 0
                     && spent >= timing.prime()
-                    && (spent >= PRIMING_LIMIT * timing.prime() || (hot && !anyPeIsCompiling()));
+                    && (spent >= timing.primeLimit() || (hot && !anyPeIsCompiling()));
             operations = chosenBy0(primed ? 0 : nextLength(operations, nanos));
         }
     }
@@ -190,7 +195,10 @@ public final class Harness {
         return chosen;
     }
 
-    /** A compiler thread that is runnable has work. On a bound PE it shares the CPU with the loop. */
+    /**
+     * A compiler thread that is runnable has work. On a bound PE it shares the CPU with the loop. Test hosts have one
+     * {@code /proc} between them.
+     */
     private boolean anyPeIsCompiling() {
         for (int other = 0; other < pe.count; other++) {
             File[] threads = new File("/proc/" + pid.on(other).get(0) + "/task").listFiles();

@@ -14,6 +14,10 @@ public final class Pe {
     public final Shmem shmem;
     public final int me;
     public final int count;
+    public final boolean acrossHosts;
+
+    /** The PE that PE 0 acts on. Across hosts it is the last, which is never on PE 0's. */
+    public final int target;
 
     private final List<Runnable> frees = new ArrayList<>();
 
@@ -21,6 +25,8 @@ public final class Pe {
         this.shmem = shmem;
         this.me = shmem.myPe();
         this.count = shmem.nPes();
+        this.acrossHosts = shmem.shared().nPes() < count;
+        this.target = acrossHosts ? count - 1 : 1;
     }
 
     public LongArray longs(long length) {

@@ -13,7 +13,7 @@ public record Workload(Shape shape, Batch batch, LongPredicate verify) {
     public enum Shape {
         /** PE 0, while the others wait in a barrier: by n. */
         ALONE,
-        /** PEs 0 and 1, in turns: by 2n. */
+        /** PE 0 and its target, in turns: by 2n. */
         ROUND_TRIP,
         /** Every PE makes the same n calls: by n. */
         TOGETHER,

@@ -24,7 +24,7 @@ public final class BlockWorkloads {
 
     public static Workload put(Pe pe, long bytes) {
         Shmem shmem = pe.shmem;
-        return copy(pe, bytes, 1, (dest, source) -> (_, n) -> {
+        return copy(pe, bytes, pe.target, (dest, source) -> (_, n) -> {
             for (int k = 0; k < n; k++) {
                 dest.put(0, source);
                 shmem.quiet();
@@ -42,7 +42,7 @@ public final class BlockWorkloads {
 
     public static Workload putWindow(Pe pe, long bytes) {
         Shmem shmem = pe.shmem;
-        return copy(pe, bytes, 1, (dest, source) -> (_, n) -> {
+        return copy(pe, bytes, pe.target, (dest, source) -> (_, n) -> {
             for (int left = n; left > 0; left -= WINDOW) {
                 for (int k = Math.min(left, WINDOW); k > 0; k--) {
                     dest.putNbi(0, source);
@@ -65,15 +65,16 @@ public final class BlockWorkloads {
     }
 
     private interface Copy {
-        Workload.Batch between(RemoteLongs onPe1, LongArray onPe0);
+        Workload.Batch between(RemoteLongs onTarget, LongArray onPe0);
     }
 
-    /** PE 0 copies to the receiver, which is PE 0 or 1, from the other. */
+    /** PE 0 copies to the receiver, which is PE 0 or its target, from the other. */
     private static Workload copy(Pe pe, long bytes, int receiver, Copy copy) {
         LongArray source = patterned(pe, bytes);
         LongArray dest = pe.longs(source.length());
-        Workload.Batch batch = receiver == 1 ? copy.between(dest.on(1), source) : copy.between(source.on(1), dest);
-        return new Workload(ALONE, batch, _ -> pe.me != receiver || holds(dest, 1 - receiver, 0));
+        Workload.Batch batch =
+                receiver == 0 ? copy.between(source.on(pe.target), dest) : copy.between(dest.on(pe.target), source);
+        return new Workload(ALONE, batch, _ -> pe.me != receiver || holds(dest, pe.target - receiver, 0));
     }
 
     public static Workload barrier(Pe pe) {

@@ -26,7 +26,11 @@ public final class RandomUpdates {
         // Each process faults on each page once, and the warm-up is too short to reach them all.
         for (int target = 0; target < pe.count; target++) {
             for (long i = 0; i < TABLE_WORDS; i += Pe.PAGE_BYTES / Long.BYTES) {
-                check(table.on(target).atomicFetchAdd(i, 0) == 0);
+                if (pe.acrossHosts) {
+                    table.on(target).atomicAdd(i, 0); // A round trip for each page would take seconds.
+                } else {
+                    check(table.on(target).atomicFetchAdd(i, 0) == 0);
+                }
             }
         }
         seed();

@@ -24,20 +24,20 @@ public final class WordWorkloads {
     public static Workload put8Quiet(Pe pe) {
         Shmem shmem = pe.shmem;
         LongArray word = pe.longs(1);
-        RemoteLongs target = word.on(1);
+        RemoteLongs target = word.on(pe.target);
         Workload.Batch batch = (first, n) -> {
             for (int k = 0; k < n; k++) {
                 target.put(0, first + k + 1);
                 shmem.quiet();
             }
         };
-        return new Workload(ALONE, batch, countsOn1(pe, word));
+        return new Workload(ALONE, batch, countsOnTarget(pe, word));
     }
 
     public static Workload put8Rate(Pe pe) {
         Shmem shmem = pe.shmem;
         LongArray slots = pe.longs(SLOTS);
-        RemoteLongs target = slots.on(1);
+        RemoteLongs target = slots.on(pe.target);
         Workload.Batch batch = (first, n) -> {
             for (int k = 0; k < n; k++) {
                 long i = first + k;
@@ -45,14 +45,14 @@ public final class WordWorkloads {
             }
             shmem.quiet();
         };
-        return new Workload(ALONE, batch, holdsLatestOn1(pe, slots));
+        return new Workload(ALONE, batch, holdsLatestOnTarget(pe, slots));
     }
 
     /** As {@link #put8Rate}, with {@code on} in the loop and a PE that is no constant. */
     public static Workload put8RateOn(Pe pe) {
         Shmem shmem = pe.shmem;
         LongArray slots = pe.longs(SLOTS);
-        int target = pe.me + 1;
+        int target = pe.target;
         Workload.Batch batch = (first, n) -> {
             for (int k = 0; k < n; k++) {
                 long i = first + k;
@@ -60,19 +60,20 @@ public final class WordWorkloads {
             }
             shmem.quiet();
         };
-        return new Workload(ALONE, batch, holdsLatestOn1(pe, slots));
+        return new Workload(ALONE, batch, holdsLatestOnTarget(pe, slots));
     }
 
     public static Workload get8(Pe pe) {
         LongArray word = pe.longs(1);
         word.set(0, pe.me + 1L);
-        RemoteLongs target = word.on(1);
+        RemoteLongs target = word.on(pe.target);
+        long value = pe.target + 1L;
         return new Workload(ALONE, (_, n) -> {
             long sum = 0;
             for (int k = 0; k < n; k++) {
                 sum += target.get(0);
             }
-            check(sum == 2L * n);
+            check(sum == value * n);
         });
     }
 
@@ -80,29 +81,29 @@ public final class WordWorkloads {
     public static Workload get8On(Pe pe) {
         LongArray word = pe.longs(1);
         word.set(0, pe.me + 1L);
-        int target = pe.me + 1;
+        int target = pe.target;
         return new Workload(ALONE, (_, n) -> {
             long sum = 0;
             for (int k = 0; k < n; k++) {
                 sum += word.on(target).get(0);
             }
-            check(sum == 2L * n);
+            check(sum == (target + 1L) * n);
         });
     }
 
     public static Workload fetchAdd(Pe pe) {
         LongArray word = pe.longs(1);
-        RemoteLongs target = word.on(1);
+        RemoteLongs target = word.on(pe.target);
         Workload.Batch batch = (first, n) -> {
             for (int k = 0; k < n; k++) {
                 check(target.atomicFetchAdd(0, 1) == first + k);
             }
         };
-        return new Workload(ALONE, batch, countsOn1(pe, word));
+        return new Workload(ALONE, batch, countsOnTarget(pe, word));
     }
 
     public static Workload fetchOr(Pe pe) {
-        RemoteLongs target = pe.longs(1).on(1);
+        RemoteLongs target = pe.longs(1).on(pe.target);
         return new Workload(ALONE, (first, n) -> {
             for (int k = 0; k < n; k++) {
                 long i = first + k;
@@ -114,14 +115,14 @@ public final class WordWorkloads {
 
     public static Workload compareSwap(Pe pe) {
         LongArray word = pe.longs(1);
-        RemoteLongs target = word.on(1);
+        RemoteLongs target = word.on(pe.target);
         Workload.Batch batch = (first, n) -> {
             for (int k = 0; k < n; k++) {
                 long i = first + k;
                 check(target.atomicCompareSwap(0, i, i + 1) == i);
             }
         };
-        return new Workload(ALONE, batch, countsOn1(pe, word));
+        return new Workload(ALONE, batch, countsOnTarget(pe, word));
     }
 
     public static Workload fetchAddContended(Pe pe) {
@@ -140,25 +141,21 @@ public final class WordWorkloads {
 
     public static Workload pingpong(Pe pe) {
         LongArray word = pe.longs(1);
-        RemoteLongs other = word.on(pe.me == 0 ? 1 : 0);
-        Workload.Batch batch = switch (pe.me) {
-            case 0 ->
-                (first, n) -> {
-                    for (int k = 1; k <= n; k++) {
-                        other.put(0, first + k);
-                        word.waitUntil(0, Cmp.EQ, first + k);
-                    }
-                };
-            case 1 ->
-                (first, n) -> {
-                    for (int k = 1; k <= n; k++) {
-                        word.waitUntil(0, Cmp.EQ, first + k);
-                        other.put(0, first + k);
-                    }
-                };
-            default -> (_, _) -> {};
+        RemoteLongs other = word.on(pe.me == 0 ? pe.target : 0);
+        Workload.Batch ping = (first, n) -> {
+            for (int k = 1; k <= n; k++) {
+                other.put(0, first + k);
+                word.waitUntil(0, Cmp.EQ, first + k);
+            }
         };
-        return new Workload(ROUND_TRIP, batch, countsOn1(pe, word));
+        Workload.Batch pong = (first, n) -> {
+            for (int k = 1; k <= n; k++) {
+                word.waitUntil(0, Cmp.EQ, first + k);
+                other.put(0, first + k);
+            }
+        };
+        Workload.Batch batch = pe.me == 0 ? ping : pe.me == pe.target ? pong : (_, _) -> {};
+        return new Workload(ROUND_TRIP, batch, countsOnTarget(pe, word));
     }
 
     public static Workload lockUnlock(Pe pe) {
@@ -176,13 +173,13 @@ public final class WordWorkloads {
         return new Workload(COMPETING, batch, countsAllOn0(pe, word));
     }
 
-    private static LongPredicate holdsLatestOn1(Pe pe, LongArray slots) {
-        return done -> pe.me != 1
+    private static LongPredicate holdsLatestOnTarget(Pe pe, LongArray slots) {
+        return done -> pe.me != pe.target
                 || LongStream.range(Math.max(0, done - SLOTS), done).allMatch(i -> slots.get(i & (SLOTS - 1)) == i);
     }
 
-    private static LongPredicate countsOn1(Pe pe, LongArray word) {
-        return done -> pe.me != 1 || word.get(0) == done;
+    private static LongPredicate countsOnTarget(Pe pe, LongArray word) {
+        return done -> pe.me != pe.target || word.get(0) == done;
     }
 
     private static LongPredicate countsAllOn0(Pe pe, LongArray word) {
