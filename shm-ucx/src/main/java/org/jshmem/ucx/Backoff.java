@@ -3,7 +3,7 @@ package org.jshmem.ucx;
 /** How a thread waits for the network: it yields between polls for a while, and then sleeps. One thread at a time. */
 final class Backoff {
     /** Longer than the gaps in a stream of requests, since waking a thread costs more than a round trip. */
-    private static final long YIELD_NANOS = Long.getLong("yield", 1_000_000);
+    private static final long YIELD_NANOS = 1_000_000;
 
     /** A yield that takes this long has lost the CPU to a thread that computes. A sleeper would have been woken. */
     private static final long LOST_SLICE_NANOS = 1_000_000;

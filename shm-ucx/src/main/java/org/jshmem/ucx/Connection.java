@@ -24,6 +24,9 @@ final class Connection {
 
     long confirmsAll;
 
+    /** Likewise for what the launcher is to be told of next. */
+    long confirmsSettling;
+
     private final Worker worker;
     private final Backoff backoff = new Backoff();
     private final long token;

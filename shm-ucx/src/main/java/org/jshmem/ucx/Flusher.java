@@ -7,7 +7,7 @@ import org.jshmem.heap.job.JobFile;
 /** Sees to it that a PE's pending calls take effect soon, whatever the program does next, and before it exits. */
 final class Flusher extends Thread {
     private static final long TICK_NANOS = 1_000_000;
-    private static final int TICKS_TO_SETTLE = 16;
+    private static final int TICKS_AWAKE = 16;
 
     private final UcxTransport transport;
 
@@ -52,14 +52,13 @@ final class Flusher extends Thread {
             LockSupport.park();
         }
         asleep = false;
-        boolean unsettled = false;
-        for (int tick = 0; tick < TICKS_TO_SETTLE; tick++) {
+        for (int tick = 1; tick <= TICKS_AWAKE; tick++) {
             Thread.interrupted(); // It would end every pause at once.
             LockSupport.parkNanos(TICK_NANOS);
-            unsettled = transport.tick();
-        }
-        if (unsettled) {
-            transport.settle();
+            transport.tick();
+            if (tick == TICKS_AWAKE / 2) {
+                transport.beginSettling();
+            }
         }
     }
 

@@ -5,6 +5,7 @@ import static org.jshmem.ucx.Ucp.NATIVE;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import org.jshmem.atomics.Action;
+import org.jshmem.atomics.ByteAccess;
 import org.jshmem.atomics.ElementAccess;
 import org.jshmem.atomics.Words;
 import org.jshmem.atomics.sync.FutexWord;
@@ -26,6 +27,8 @@ final class Requests {
     private static final ElementAccess[] TYPES = ElementAccess.inOrderOfCodes().toArray(new ElementAccess[0]);
     private static final Action[] ACTIONS = Action.values();
 
+    private static final long LINES_AHEAD = 256;
+
     private final Bounds bounds;
     private final Answers answers;
     private final int[] nearPes;
@@ -35,6 +38,9 @@ final class Requests {
 
     private final boolean[] isWritten = new boolean[ThisPe.PES];
     private int writtenCount;
+
+    @SuppressWarnings("UnusedVariable") // Keeps the JIT from dropping the loads of fetchLines.
+    private int fetched;
 
     Requests(Bounds bounds, Answers answers, int[] nearPes) {
         this.bounds = bounds;
@@ -48,7 +54,10 @@ final class Requests {
             put(offset, data, bytes);
         } else {
             for (long at = data, end = data + bytes; at < end; ) {
-                at = carryOutRecord(at, end);
+                long stop = fetchLines(at, end);
+                do {
+                    at = carryOutRecord(at, end);
+                } while (at < stop);
             }
         }
         VarHandle.fullFence();
@@ -58,6 +67,23 @@ final class Requests {
             isWritten[pe] = false;
             FutexWord.wake(FutexWord.of(pe));
         }
+    }
+
+    /**
+     * Loads the targets of the next few updates, and returns where those end. An atomic waits for its cache miss, but
+     * the misses of loads overlap.
+     */
+    private long fetchLines(long start, long end) {
+        long last = Math.min(start + LINES_AHEAD * Wire.RECORD_BYTES, end - Wire.RECORD_BYTES);
+        long at = start;
+        int sum = 0;
+        for (; at <= last && Wire.kindOf(Wire.get(at)) == Wire.UPDATE; at += Wire.RECORD_BYTES) {
+            long offset = Wire.offsetOf(Wire.get(at));
+            bounds.check(offset, 1);
+            sum += ByteAccess.getPlain(offset);
+        }
+        fetched = sum;
+        return at;
     }
 
     /** Returns the address of the next. */

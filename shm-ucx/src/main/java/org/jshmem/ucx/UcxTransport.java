@@ -52,8 +52,11 @@ public final class UcxTransport implements Transport {
     /** Whether a batch may hold something. Volatile, so that {@link #flush} need not take the lock to find out. */
     private volatile boolean unsent;
 
-    /** Whether anything has been sent since the last {@link #settle} began. */
+    /** Whether anything has been sent since the last {@link #beginSettling}. */
     private boolean unsettled;
+
+    /** The PE block's count of what is issued, as it was then. */
+    private long settling;
 
     public UcxTransport() throws IOException {
         try (InputStream in =
@@ -179,26 +182,37 @@ public final class UcxTransport implements Transport {
         await(Scope.ALL);
     }
 
-    /** Sends the batches, and takes in the results that have come. Returns whether {@link #settle} has work. */
+    /**
+     * Sends the batches, and takes in the results that have come. If all is confirmed that {@link #beginSettling} asked
+     * for, it tells the launcher. Returns whether anything is still unconfirmed.
+     */
     synchronized boolean tick() {
         flush();
+        boolean confirmed = true;
         for (Connection connection : open) {
             while (connection.results.answered() < connection.results.asked() && worker.progress()) {
-                connection.checkAlive();
+                // Each call may bring only a part.
             }
+            connection.checkAlive();
+            confirmed &= connection.results.answered() >= connection.confirmsSettling;
         }
-        return unsettled;
+        if (confirmed) {
+            block.setSettled(settling);
+        }
+        return unsettled || !confirmed;
     }
 
-    /** Drains, and then tells the launcher up to where this PE's messages have taken effect. */
-    void settle() {
-        long issued;
-        synchronized (this) {
-            issued = block.issued();
+    /** Asks every host to confirm all that has been sent, unless an earlier request is still open. */
+    synchronized void beginSettling() {
+        if (unsettled && block.settled() == settling) {
+            for (Connection connection : open) {
+                connection.askUpTo(connection.confirmsAll);
+                connection.confirmsSettling = connection.results.asked();
+                connection.flush();
+            }
+            settling = block.issued();
             unsettled = false;
         }
-        drain();
-        block.setSettled(issued);
     }
 
     /** Results are written by whichever thread polls, and a confined segment allows only its own. */

@@ -32,10 +32,10 @@ final class Wire {
     static final long HEADER_BYTES = 32;
 
     /** The most in a message that is put together in a buffer, which then stays in the second-level cache. */
-    static final int BATCH_BYTES = Integer.getInteger("batch", 128 << 10);
+    static final int BATCH_BYTES = 128 << 10;
 
     /** The most in a message that is sent straight from the heap. */
-    static final int BULK_BYTES = Integer.getInteger("bulk", 256 << 10);
+    static final int BULK_BYTES = 256 << 10;
 
     /** From this size on, a message of its own costs less than a copy. */
     static final int LEAST_BULK_BYTES = 16 << 10;

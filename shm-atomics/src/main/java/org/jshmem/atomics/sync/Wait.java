@@ -20,8 +20,8 @@ public abstract class Wait {
     private static final int FIRST_POLL_STEP = 5;
     private static final long LONG_WAIT_NANOS = 100_000_000;
 
-    /** Some tens of microseconds; none if the peer needs this CPU. */
-    private static final int MOST_SPINS = ThisPe.OVERSUBSCRIBED ? 0 : 2048;
+    /** Some tens of microseconds; none if the peer needs this CPU, and few if the agent may. */
+    private static final int MOST_SPINS = ThisPe.OVERSUBSCRIBED ? 0 : ThisPe.SPANS_HOSTS ? 16 : 2048;
 
     private static final int FEWEST_SPINS = MOST_SPINS / 32;
 

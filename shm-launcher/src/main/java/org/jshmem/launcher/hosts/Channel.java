@@ -22,6 +22,8 @@ final class Channel {
     /** After this long without a message, the other side counts as lost. */
     static final Duration SILENCE_LIMIT = Duration.ofSeconds(10);
 
+    private static final int MESSAGES_PER_RESET = 256;
+
     private final BlockingQueue<Message> unsent = new LinkedBlockingQueue<>();
     private final Map<Integer, Inlet> inlets = new ConcurrentHashMap<>();
     private final Map<Integer, Outlet> outlets = new ConcurrentHashMap<>();
@@ -103,9 +105,13 @@ final class Channel {
     private void write(OutputStream stream) {
         try (ObjectOutputStream out = new ObjectOutputStream(new BufferedOutputStream(stream))) {
             out.flush();
-            for (Message message = unsent.take(); !(message instanceof Message.Closed); message = unsent.take()) {
+ int written = 0;
+ for (Message message = unsent.take(); !(message instanceof Message.Closed); message = unsent.take()) {
                 out.writeObject(message);
-                out.reset(); // Or both sides would keep every message.
+                // Both sides keep every message until a reset. After one, each class has to be described again.
+                if (message instanceof Message.Data || ++written % MESSAGES_PER_RESET == 0) {
+                    out.reset();
+                }
                 out.flush();
             }
         } catch (IOException | InterruptedException e) {
