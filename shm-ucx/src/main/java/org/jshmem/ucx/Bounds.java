@@ -74,8 +74,11 @@ final class Bounds {
             long pe = (offset - JobLayout.peBlockOffset(0)) / (JobLayout.peBlockOffset(1) - JobLayout.peBlockOffset(0));
             if (pe < 0
                     || !near[(int) pe]
-                    || offset != JobLayout.peBlockOffset((int) pe) + PeBlock.STORE_COUNTER_OFFSET
-                    || bytes != Long.BYTES) {
+                    || !isWithin(
+                            offset,
+                            bytes,
+                            JobLayout.peBlockOffset((int) pe) + PeBlock.STORE_COUNTER_OFFSET,
+                            Long.BYTES)) {
                 throw outside(offset, bytes);
             }
             return (int) pe;

@@ -57,7 +57,7 @@ final class Results {
             throw new IllegalStateException("an agent has sent " + bytes + " bytes, but owed " + owedBytes);
         }
         owedBytes -= bytes;
-        
+
         for (long done = 0; done < bytes; ) {
             int slot = (int) (answered % MOST_RESULTS);
             int count = (int) Math.min(lengths[slot], bytes - done);
@@ -74,6 +74,5 @@ final class Results {
                 answered++;
             }
         }
-        
     }
 }

@@ -56,8 +56,8 @@ final class ArrivalRelay {
     void arrive(int round, long payloadBytes) {
         Words.set(lengthOffset(ownSlot, round), TeamSlot.PAYLOAD_OFFSET + payloadBytes);
         if (count(round) < nearSlots.length) {
- return;
- }
+            return;
+        }
         for (int pe : farLeaders) {
             for (long slot : nearSlots) {
                 mirror(pe, slot, round);

@@ -33,9 +33,10 @@ public abstract class Wait {
 
     /**
      * Longer than waking an idle CPU takes, even on a busy hypervisor. Otherwise the waker falls asleep in its next wait
-     * before the woken PE gets there, and the two go on taking turns to sleep.
+     * before the woken PE gets there, and the two go on taking turns to sleep. Across hosts it is shorter, since a
+     * PE that yields takes turns on a CPU with the agent.
      */
-    private static final long YIELD_NANOS = ThisPe.OVERSUBSCRIBED ? 0 : 2_000_000;
+    private static final long YIELD_NANOS = ThisPe.OVERSUBSCRIBED ? 0 : ThisPe.SPANS_HOSTS ? 200_000 : 2_000_000;
 
     /** Likewise longer than the first sleep, for PEs that answer each other with plain puts. */
     private static final long POLLED_YIELD_NANOS = Math.max(YIELD_NANOS, 200_000);

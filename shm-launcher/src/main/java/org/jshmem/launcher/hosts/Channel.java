@@ -105,8 +105,8 @@ final class Channel {
     private void write(OutputStream stream) {
         try (ObjectOutputStream out = new ObjectOutputStream(new BufferedOutputStream(stream))) {
             out.flush();
- int written = 0;
- for (Message message = unsent.take(); !(message instanceof Message.Closed); message = unsent.take()) {
+            int written = 0;
+            for (Message message = unsent.take(); !(message instanceof Message.Closed); message = unsent.take()) {
                 out.writeObject(message);
                 // Both sides keep every message until a reset. After one, each class has to be described again.
                 if (message instanceof Message.Data || ++written % MESSAGES_PER_RESET == 0) {

@@ -67,7 +67,7 @@ final class HostCommand {
                 "-Xms32m",
                 PeCommand.NO_PERFORMANCE_DATA,
                 "-XX:+DisplayVMOutputToStderr",
-"-Xlog:all=off:stdout",
+                "-Xlog:all=off:stdout",
                 "-Xlog:all=warning:stderr",
                 PeCommand.NATIVE_ACCESS,
                 "--sun-misc-unsafe-memory-access=allow",

@@ -154,7 +154,6 @@ final class RemoteHost {
         greeted = true;
         channel.read(in, message -> {
             switch (message) {
-                
                 case Message.Report _, Message.Exited _ -> watcher.accept(this, message);
                 default -> {
                     watcher.accept(this, message);

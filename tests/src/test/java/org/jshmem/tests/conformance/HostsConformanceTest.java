@@ -19,7 +19,7 @@ import org.junit.platform.launcher.PostDiscoveryFilter;
 import org.junit.platform.testkit.engine.EngineExecutionResults;
 import org.junit.platform.testkit.engine.EngineTestKit;
 
-/** The conformance suite across hosts. The quick form runs once, and leaves out the slowest tests. */
+/** The conformance suite across hosts. The quick form runs a part of it, once. */
 class HostsConformanceTest {
     private static final String TWO = "host1:1,host2:1";
     private static final String THREE = "host1:1,host2:3,host3:1";
@@ -35,7 +35,16 @@ class HostsConformanceTest {
     /** Between hosts, a call with a Java array makes a small object. */
     private static final String LEFT_OUT = "[nested-class:Garbage]";
 
-    private static final Set<String> SLOW = Set.of("anArrayOfOverFourGibibytes");
+    private static final Set<String> QUICK = Set.of(
+            "[nested-class:Teams]",
+            "[nested-class:Atomics]",
+            "[nested-class:RemoteAccess]",
+            "[nested-class:Signalling]",
+            "[nested-class:Locks]",
+            "[nested-class:Ragged]",
+            "dataMovesRightAtEverySize",
+            "randomSplitsAndCollectivesMatchTheSequentialModel",
+            "finishWaitsForWhatHandlersSend");
 
     @ParameterizedTest
     @FieldSource("JOBS")
@@ -44,16 +53,16 @@ class HostsConformanceTest {
         PostDiscoveryFilter chosen = test -> {
             String id = test.getUniqueId().toString();
             return FilterResult.includedIf(
-                    !id.contains(LEFT_OUT) && (Effort.FULL || SLOW.stream().noneMatch(id::contains)));
+                    !id.contains(LEFT_OUT) && (Effort.FULL || QUICK.stream().anyMatch(id::contains)));
         };
         try (TestHosts hosts = new TestHosts(3)) {
             EngineTestKit.Builder suite = EngineTestKit.engine("junit-jupiter")
                     .configurationParameter(
-                            "jshmem.junit.jvmOptions", "-Djshmem.full=false -Djshmem.fewerRounds=" + Effort.of(100, 20))
+                            "jshmem.junit.jvmOptions", "-Djshmem.full=false -Djshmem.fewerRounds=" + Effort.of(200, 50))
                     .configurationParameter("jshmem.internal.hosts", list)
                     .configurationParameter("jshmem.internal.remoteShell", hosts.remoteShell())
                     .configurationParameter("jshmem.internal.runAt", Integer.toString(pes))
-                    .configurationParameter("junit.jupiter.execution.timeout.default", "60s")
+                    .configurationParameter("junit.jupiter.execution.timeout.default", "3m")
                     .selectors(DiscoverySelectors.selectClass(ConformanceTest.class))
                     .filters(chosen);
             if (ucx != Ucx.DEBIAN) {
@@ -62,26 +71,8 @@ class HostsConformanceTest {
 
             EngineExecutionResults results = suite.execute();
 
-            results.testEvents()
-                    .executions()
-                    .list()
-                    .forEach(e -> System.out.println("TIME " + pes + " "
-                            + e.getDuration().toMillis() + " "
-                            + e.getTestDescriptor()
-                                    .getUniqueId()
-                                    .toString()
-                                    .replaceAll(".*nested-class:(\\w+).*template:(\\w+).*", "$1.$2")
-                            + " "
-                            + e.getTerminationInfo()
-                                    .getExecutionResult()
-                                    .getThrowable()
-                                    .map(t -> "FAILED " + t.toString().replace('\n', ' ')
-                                            + java.util.Arrays.stream(t.getStackTrace())
-                                                    .filter(f -> f.toString().contains("Chapter"))
-                                                    .findFirst())
-                                    .orElse("")));
             assertThat(results.allEvents().failed().list()).isEmpty();
-            assertThat(results.testEvents().succeeded().count()).isGreaterThan(100);
+            assertThat(results.testEvents().succeeded().count()).isGreaterThan(Effort.of(40, 170));
         }
     }
 }

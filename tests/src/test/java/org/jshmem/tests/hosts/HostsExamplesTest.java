@@ -2,7 +2,9 @@ package org.jshmem.tests.hosts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jshmem.tests.support.Command;
 import org.jshmem.tests.support.Effort;
@@ -24,6 +26,8 @@ class HostsExamplesTest extends OnTestHosts {
             "Pipeline",
             "WordCount " + Command.ROOT.resolve("LICENSE"));
 
+    private static final Map<String, List<String>> ON_ONE_HOST = new HashMap<>();
+
     static Stream<Arguments> jobs() {
         return EXAMPLES.stream()
                 .flatMap(example -> Stream.of(
@@ -42,7 +46,10 @@ class HostsExamplesTest extends OnTestHosts {
 
         List<String> across = results(hosts.shmemrun(list, program, words).env("JSHMEM_UCX", ucx.folder()));
 
-        assertThat(across).isNotEmpty().isEqualTo(results(Command.shmemrun("-n", 4, program, words)));
+        assertThat(across)
+                .isNotEmpty()
+                .isEqualTo(
+                        ON_ONE_HOST.computeIfAbsent(example, _ -> results(Command.shmemrun("-n", 4, program, words))));
     }
 
     /** Times and rates are the only numbers with a point. */

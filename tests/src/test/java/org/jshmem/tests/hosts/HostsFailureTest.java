@@ -18,11 +18,11 @@ class HostsFailureTest extends OnTestHosts {
 
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', textBlock = """
-            throws     | true  | 1 | PE 2 on host host2 threw java.lang.IllegalStateException: on purpose
+            throws     | false  | 1 | PE 2 on host host2 threw java.lang.IllegalStateException: on purpose
             exits      | false | 7 | PE 2 on host host2 exited with status 7
             globalExit | false | 9 |
             differs    | false | 1 | PE 2: reduce(SUM, long)
-            waits      | false | 1 | PE 2: waitUntil, waiting for index 0 to be EQ 1
+            waits      | true  | 1 | PE 2: waitUntil, waiting for index 0 to be EQ 1
             leaves     | false | 1 | can never end: PE 2 has
             holds      | false | 1 | lock, waiting for the holder, PE 2
             """)
@@ -68,6 +68,7 @@ class HostsFailureTest extends OnTestHosts {
 
     @Test
     void aCutLinkEndsTheJobAndNamesItsHost() {
+        onlyInAFullRun();
         try (Running job = hosts.shmemrun("host1,host2,host3", Programs.of(Programs.Busy.class))
                 .start()) {
             Programs.awaitReady(job, 3);

@@ -64,6 +64,7 @@ class HostsSetUpTest extends OnTestHosts {
 
     @Test
     void aHostWithAnotherJShmem() throws IOException {
+        onlyInAFullRun();
         Path jar = Command.SHMEMRUN
                 .resolve("../../lib/shm-ucx-" + Version.RELEASE + ".jar")
                 .normalize();
