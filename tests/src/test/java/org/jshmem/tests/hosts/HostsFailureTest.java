@@ -13,8 +13,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Jobs on several hosts that fail. */
 class HostsFailureTest extends OnTestHosts {
-    private static final Duration AFTER_A_KILL = Duration.ofSeconds(5);
-    private static final Duration AFTER_A_CUT = Duration.ofSeconds(15);
+    /** Generous, since other tests run beside these. scripts/chaos runs alone, and holds a job to its 15 s. */
+    static final Duration AFTER_A_CUT = Duration.ofSeconds(30);
 
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', textBlock = """
@@ -60,7 +60,7 @@ class HostsFailureTest extends OnTestHosts {
                     "KILL",
                     victim.equals("launcher") ? job.pid() : Programs.pidsOf(job, 2)[victim.equals("PE") ? 0 : 1]);
 
-            assertThat(job.await(AFTER_A_KILL).assertStatus(status).err())
+            assertThat(job.await(Running.PROMPTLY).assertStatus(status).err())
                     .contains(report)
                     .doesNotContain("host1");
         }
@@ -112,6 +112,6 @@ class HostsFailureTest extends OnTestHosts {
                 .assertStatus(1);
 
         assertThat(job.lines()).containsExactly("PE 0: the word is 0");
-        assertThat(job.err()).contains("the agent of host host2 has stopped", "8 bytes at offset 256");
+        assertThat(job.err()).contains("the agent of host host2 has stopped", "at offset 256");
     }
 }

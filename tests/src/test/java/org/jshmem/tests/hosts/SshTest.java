@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import org.jshmem.tests.support.Command;
 import org.jshmem.tests.support.Running;
@@ -79,7 +78,8 @@ class SshTest extends OnTestHosts {
 
             hosts.on("switch", "ip link set host2 down");
 
-            assertThat(job.await(Duration.ofSeconds(15)).assertStatus(1).err()).contains("host2");
+            assertThat(job.await(HostsFailureTest.AFTER_A_CUT).assertStatus(1).err())
+                    .contains("host2");
             for (long pid : far) {
                 ProcessHandle.of(pid)
                         .ifPresent(process -> assertThat(process.onExit()).succeedsWithin(Running.PROMPTLY));
