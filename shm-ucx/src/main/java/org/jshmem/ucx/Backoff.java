@@ -8,11 +8,17 @@ final class Backoff {
     /** A yield that takes this long has lost the CPU to a thread that computes. A sleeper would have been woken. */
     private static final long LOST_SLICE_NANOS = 1_000_000;
 
+    /** One lost slice may be the JIT's or the launcher's. This many, with few yields between them, are the program's. */
+    private static final int SLICES_IN_A_ROW = 3;
+
+    private static final int FEW_YIELDS = 16;
     private static final long SLEEP_AT_ONCE_NANOS = 20_000_000;
 
     private boolean idle;
     private long idleSince;
-    private long lostSliceAt = System.nanoTime() - SLEEP_AT_ONCE_NANOS;
+    private int lostSlices;
+    private int yieldsSinceLoss;
+    private long crowdedAt = System.nanoTime() - SLEEP_AT_ONCE_NANOS;
 
     /** Something has happened. */
     void reset() {
@@ -26,12 +32,17 @@ final class Backoff {
             idle = true;
             idleSince = now;
         }
-        if (now - idleSince > YIELD_NANOS || now - lostSliceAt < SLEEP_AT_ONCE_NANOS) {
+        if (now - idleSince > YIELD_NANOS || now - crowdedAt < SLEEP_AT_ONCE_NANOS) {
             return false;
         }
         Thread.yield();
         long back = System.nanoTime();
-        lostSliceAt = back - now > LOST_SLICE_NANOS ? back : lostSliceAt;
+        if (back - now > LOST_SLICE_NANOS) {
+            yieldsSinceLoss = 0;
+            crowdedAt = ++lostSlices >= SLICES_IN_A_ROW ? back : crowdedAt;
+        } else if (++yieldsSinceLoss == FEW_YIELDS) {
+            lostSlices = 0;
+        }
         return true;
     }
 }
