@@ -18,8 +18,10 @@ import org.jshmem.launcher.Program;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** JShmem's side of {@code compare --hosts}, with two PEs on each host and the system's UCX. */
+@EnabledIfSystemProperty(named = "jshmem.full", matches = "true", disabledReason = "only in a full run")
 class AcrossHostsTest {
     private static final int PES = 4;
 

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jshmem.bench.harness.Result;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -53,6 +54,7 @@ class ShmembenchTest {
     }
 
     @Test
+    @EnabledIfSystemProperty(named = "jshmem.full", matches = "true", disabledReason = "only in a full run")
     void theChecksHoldOnAnOddNumberOfPesBesideABusyProcessThatEndsWithTheRun() {
         String metrics = "pingpong fetch_add_contended lock_unlock allreduce_8 allreduce_1m bcast_1m alltoall_64k "
                 + "gups_batch cold_pingpong cold_allreduce_8 jacobi_256 jacobi_256_threads put_latency";

@@ -36,12 +36,10 @@ class HostsConformanceTest {
     private static final String LEFT_OUT = "[nested-class:Garbage]";
 
     private static final Set<String> QUICK = Set.of(
-            "[nested-class:Teams]",
             "[nested-class:Atomics]",
-            "[nested-class:RemoteAccess]",
-            "[nested-class:Signalling]",
+            "bulkGetsMoveExactlyTheirRangeIntoEveryKindOfBuffer",
+            "aStoreCountsItsBytesOnTheTarget",
             "[nested-class:Locks]",
-            "[nested-class:Ragged]",
             "dataMovesRightAtEverySize",
             "randomSplitsAndCollectivesMatchTheSequentialModel",
             "finishWaitsForWhatHandlersSend");
@@ -72,7 +70,7 @@ class HostsConformanceTest {
             EngineExecutionResults results = suite.execute();
 
             assertThat(results.allEvents().failed().list()).isEmpty();
-            assertThat(results.testEvents().succeeded().count()).isGreaterThan(Effort.of(40, 170));
+            assertThat(results.testEvents().succeeded().count()).isGreaterThan(Effort.of(15, 170));
         }
     }
 }

@@ -25,6 +25,7 @@ import org.jshmem.OutOfSymmetricMemoryException;
 import org.jshmem.Shmem;
 import org.jshmem.SymmetricArray;
 import org.jshmem.junit.ShmemTest;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Memory management. */
 abstract class MemoryChapter {
@@ -232,6 +233,7 @@ abstract class MemoryChapter {
     }
 
     @ShmemTest(pes = 2)
+    @EnabledIfSystemProperty(named = "jshmem.full", matches = "true", disabledReason = "only in a full run")
     void anArrayOfOverFourGibibytesIsReachedByBothKindsOfIndex(Shmem shmem) {
         long index = (1L << 32) + 5;
         assumeTrue(shmem.world().reduce(Op.AND, shmem.heapAvailable() > index + 512 * MIB), "too little memory");

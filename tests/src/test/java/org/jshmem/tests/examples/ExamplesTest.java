@@ -137,6 +137,7 @@ class ExamplesTest {
     }
 
     private static String run(int pes, String example, Object... arguments) {
+        assumeTrue(Effort.FULL || pes < 8 || example.equals("Bfs"), "only in a full run");
         return Examples.job(pes, example, arguments).run().assertHealthy().out();
     }
 

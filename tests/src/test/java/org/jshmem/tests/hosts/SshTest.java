@@ -59,6 +59,7 @@ class SshTest extends OnTestHosts {
 
     @Test
     void gupsVerifies() {
+        onlyInAFullRun();
         Path classes = Command.ROOT.resolve("examples/target/classes");
 
         assertThat(fromHost1(List.of("-cp", classes.toString(), "Gups", "12"))
