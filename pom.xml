@@ -5,7 +5,7 @@
 
   <groupId>org.jshmem</groupId>
   <artifactId>jshmem-parent</artifactId>
-  <version>1.1.0</version>
+  <version>1.2.0</version>
   <packaging>pom</packaging>
 
   <name>JShmem</name>
@@ -49,7 +49,7 @@
     <jshmem.unpublished>false</jshmem.unpublished>
     <!-- false in the modules that hold a package of the API. Each keeps the jar of the baseline in src/release. -->
     <jshmem.internal>true</jshmem.internal>
-    <jshmem.baseline>1.0.0</jshmem.baseline>
+    <jshmem.baseline>1.1.0</jshmem.baseline>
     <errorprone.excluded/>
     <!-- Yielding is part of how a PE waits. -->
     <errorprone.options>-XepDisableWarningsInGeneratedCode -Xep:ThreadPriorityCheck:OFF ${errorprone.excluded}</errorprone.options>
@@ -426,15 +426,9 @@
                       <include>org.jshmem.launcher</include>
                       <include>org.jshmem.junit</include>
                     </includes>
-                    <excludes>
-                      <!-- Public for JNR-FFI, but inside a hidden class, so no program could name it. -->
-                      <exclude>org.jshmem.launcher.Posix$C</exclude>
-                      <!-- New, with a default. japicmp takes it for an abstract method that programs must write. -->
-                      <exclude>org.jshmem.junit.ShmemTest#check()</exclude>
-                    </excludes>
                     <ignoreMissingClassesByRegularExpressions>
-                      <!-- The superclass of a hidden class of the baseline. It was in an internal module. -->
-                      <expression>org\.jshmem\.atomics\.Wait</expression>
+                      <!-- The baseline's hidden classes extend internal ones, which are free to move or go. -->
+                      <expression>org\.jshmem\.(heap|atomics|ucx|check|profile)\..*</expression>
                     </ignoreMissingClassesByRegularExpressions>
                     <includeExclusively>true</includeExclusively>
                     <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>

@@ -40,6 +40,7 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>LICENSE</include>
+        <include>CHANGELOG.md</include>
         <include>README.md</include>
         <include>docs/**</include>
         <include>examples/starter/pom.xml</include>

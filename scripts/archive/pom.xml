@@ -6,7 +6,7 @@
   <parent>
     <groupId>org.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
-    <version>1.1.0</version>
+    <version>1.2.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 

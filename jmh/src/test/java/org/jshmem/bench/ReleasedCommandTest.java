@@ -14,16 +14,20 @@ import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The options, metrics and stored fields of release 1.0.0's {@code shmembench}. Never remove one from here. */
+/** Holds the options and metrics of {@code shmembench} that the last release's manual shows, and its stored fields. */
 class ReleasedCommandTest {
-    /** What the release wrote for {@code shmembench --brief get8}. */
+    /** What release 1.0.0 wrote for {@code shmembench --brief get8}. */
     private static final Path RELEASED = Path.of("src/test/resources/release");
 
     private static final String METRICS = """
             put8_quiet put8_rate get8 fetch_add fetch_or compare_swap fetch_add_contended pingpong put_4k put_1m put_64m
             get_4k get_1m barrier allreduce_8 allreduce_1m bcast_1m alltoall_64k lock_unlock gups gups_batch hello timer
             put_latency get_latency put_bandwidth get_bandwidth allreduce_latency bcast_latency jacobi_256
-            jacobi_256_threads jacobi_4096 jacobi_4096_threads alloc touch resident""";
+            jacobi_256_threads jacobi_4096 jacobi_4096_threads alloc touch resident put8_rate_on get8_on cold_barrier
+            cold_allreduce_8 cold_pingpong cold_allreduce_1m stencil distance gather histogram axpy axpy_vector
+            allreduce_array bcast_array collect_array alltoallv_64k mailbox_round_trip mailbox_rate_32 mailbox_rate_1k
+            mailbox_histogram mailbox_histogram_128m group_by group_by_1m program_jacobi program_jacobi_plain
+            program_sort program_gups""";
 
     private static List<String> words(String text) {
         return List.of(text.split("\\s+", -1));

@@ -17,7 +17,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Every option of release 1.0.0's {@code shmemrun}, in each spelling, has its effect. Never remove one from here. */
+/**
+ * Holds the options of {@code shmemrun} that the last release's manual and help show. Removing one needs an upgrade
+ * step in the changelog.
+ */
 class ReleasedOptionsTest {
     @TempDir
     Path folder;
@@ -54,6 +57,19 @@ class ReleasedOptionsTest {
         assertThat(folder.resolve("out/pe-0.err")).exists();
         assertThat(folder.resolve("profile/profile.json")).isNotEmptyFile();
         assertThat(folder.resolve("profile/profile.html")).isNotEmptyFile();
+    }
+
+    /** The tests of the launcher, of the race checker and across hosts hold the effect of each. */
+    @Test
+    void theOptionsForSeveralProgramsHostsAndOpenMpi() {
+        String options = """
+                --mpmd --check -H a --host a -host a --hostfile f --machinefile f --remote-shell ssh --network eth0
+                -c 1 --n 1 -N 1 --npernode 1 --wdir d --wd d --stdin none --output-filename f --map-by core -xNAME -v
+                --mca k v --gmca k v --omca k v --pmixmca k v --prtemca k v --version""";
+
+        Outcome outcome = shmemrun(List.of(options.split("\\s", -1))).run();
+
+        assertThat(outcome.assertHealthy().out()).startsWith("shmemrun (JShmem) ");
     }
 
     @Test

@@ -15,8 +15,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Every environment variable of release 1.0.0 has its effect. Never remove one from here. {@code FirstRunTest} holds
- * those that need a first run: {@code XDG_CACHE_HOME}, {@code JSHMEM_AOT} and {@code JSHMEM_JDK_DIRS}.
+ * Holds the environment variables that the last release's manual shows. Removing one needs an upgrade step in the
+ * changelog. {@code FirstRunTest} holds {@code XDG_CACHE_HOME}, {@code JSHMEM_AOT} and {@code JSHMEM_JDK_DIRS}; the
+ * tests of joining and across hosts hold {@code JSHMEM_JOIN} and {@code JSHMEM_UCX}.
  */
 class ReleasedVariablesTest {
     @TempDir
