@@ -38,7 +38,7 @@ public final class Agent {
             worker = new Worker(ucp, new Worker.Listener() {
                 @Override
                 public void received(long header, long headerBytes, long data, long bytes, long sender) {
-                    if (service != null && Wire.hasToken(header, headerBytes, token)) {
+                    if (service != null && Protocol.hasToken(header, headerBytes, token)) {
                         service.receive(header, data, bytes, sender);
                     }
                 }
@@ -95,7 +95,7 @@ public final class Agent {
         private final long[] sequences = new long[ThisPe.PES];
         private final AtomicLongArray heardAt = new AtomicLongArray(hosts.size());
         private final long heartbeat =
-                Arena.global().allocate(Wire.HEADER_BYTES, Long.BYTES).address();
+                Arena.global().allocate(Protocol.HEADER_BYTES, Long.BYTES).address();
         private final long[] endpoints = new long[hosts.size()];
         private final long[] heartbeatRequests = new long[hosts.size()];
 
@@ -104,7 +104,7 @@ public final class Agent {
             NativePages pages = (NativePages) Attachment.get().pages();
             requests =
                     new Requests(new Bounds(ThisPe.JOB.layout(), hosts, host, pages::back), answers, hosts.pesOn(host));
-            Wire.writeHeader(heartbeat, token, ~host, 0, 0);
+            Protocol.writeHeader(heartbeat, token, ~host, 0, 0);
             for (int other = 0; other < hosts.size(); other++) {
                 heardAt.set(other, System.nanoTime());
             }
@@ -150,18 +150,18 @@ public final class Agent {
         }
 
         private void receive(long header, long data, long bytes, long endpoint) {
-            long sender = Wire.get(header + Wire.SENDER);
+            long sender = Protocol.get(header + Protocol.SENDER);
             if (sender < 0) {
                 heardAt.set(Math.toIntExact(~sender), System.nanoTime());
                 return;
             }
             int pe = Math.toIntExact(sender);
-            if (Wire.get(header + Wire.SEQUENCE) != sequences[pe]++) {
+            if (Protocol.get(header + Protocol.SEQUENCE) != sequences[pe]++) {
                 throw new IllegalStateException("the messages of PE " + pe + " have come out of order");
             }
             backoff.reset();
             answers.begin(pe, endpoint);
-            requests.carryOut(Wire.get(header + Wire.OFFSET), data, bytes);
+            requests.carryOut(Protocol.get(header + Protocol.OFFSET), data, bytes);
         }
     }
 }

@@ -21,7 +21,7 @@ final class Answers {
 
         Buffer(long dataBytes, Deque<Buffer> pool) {
             header = Arena.global()
-                    .allocate(Wire.HEADER_BYTES + dataBytes + Long.BYTES, Long.BYTES)
+                    .allocate(Protocol.HEADER_BYTES + dataBytes + Long.BYTES, Long.BYTES)
                     .address();
             this.pool = pool;
         }
@@ -54,12 +54,12 @@ final class Answers {
 
     /** Answers with the low bytes of a value. The whole word is written, for which a buffer has room to spare. */
     void add(long value, int bytes) {
-        Wire.set(reserve(bytes), value);
+        Protocol.set(reserve(bytes), value);
     }
 
     /** Answers with bytes of the file. UCX may read many of them later, which only a pending get could notice. */
     void addFromFile(long offset, int bytes) {
-        if (bytes < Wire.LEAST_BULK_BYTES) {
+        if (bytes < Protocol.LEAST_BULK_BYTES) {
             MemorySegment.copy(Memory.ALL, offset, NATIVE, reserve(bytes), bytes);
             return;
         }
@@ -69,7 +69,7 @@ final class Answers {
 
     void flush() {
         if (batch != null) {
-            send(batch, batch.header + Wire.HEADER_BYTES, used);
+            send(batch, batch.header + Protocol.HEADER_BYTES, used);
             batch = null;
         }
     }
@@ -85,15 +85,15 @@ final class Answers {
     }
 
     private long reserve(int bytes) {
-        if (used + bytes > Wire.BATCH_BYTES) {
+        if (used + bytes > Protocol.BATCH_BYTES) {
             flush();
         }
         if (batch == null) {
-            batch = take(freeBatches, Wire.BATCH_BYTES);
+            batch = take(freeBatches, Protocol.BATCH_BYTES);
             used = 0;
         }
         used += bytes;
-        return batch.header + Wire.HEADER_BYTES + used - bytes;
+        return batch.header + Protocol.HEADER_BYTES + used - bytes;
     }
 
     private static Buffer take(Deque<Buffer> pool, long dataBytes) {
@@ -104,7 +104,7 @@ final class Answers {
         if (endpoint == 0) {
             throw new IllegalArgumentException("it asks for results, but names no endpoint for them");
         }
-        Wire.writeHeader(buffer.header, token, ~host, sequences[pe]++, 0);
+        Protocol.writeHeader(buffer.header, token, ~host, sequences[pe]++, 0);
         buffer.request = worker.send(endpoint, buffer.header, data, bytes, false);
         if (buffer.request == Worker.DONE) {
             buffer.pool.push(buffer);

@@ -33,9 +33,9 @@ final class Connection {
     private final String host;
     private final long endpoint;
     private final long header = Arena.global()
-            .allocate(Wire.HEADER_BYTES + Wire.BATCH_BYTES, Long.BYTES)
+            .allocate(Protocol.HEADER_BYTES + Protocol.BATCH_BYTES, Long.BYTES)
             .address();
-    private final long batch = header + Wire.HEADER_BYTES;
+    private final long batch = header + Protocol.HEADER_BYTES;
     private int used;
     private long sent;
     private long received;
@@ -50,23 +50,23 @@ final class Connection {
 
     /** Adds a record's two words, and returns the address of that many more bytes, which the caller fills. */
     long add(long record, long operand, int moreBytes) {
-        if (used + Wire.RECORD_BYTES + moreBytes > Wire.BATCH_BYTES) {
+        if (used + Protocol.RECORD_BYTES + moreBytes > Protocol.BATCH_BYTES) {
             flush();
         }
         long at = batch + used;
-        Wire.set(at, record);
-        Wire.set(at + Long.BYTES, operand);
-        used += Wire.RECORD_BYTES + moreBytes;
-        return at + Wire.RECORD_BYTES;
+        Protocol.set(at, record);
+        Protocol.set(at + Long.BYTES, operand);
+        used += Protocol.RECORD_BYTES + moreBytes;
+        return at + Protocol.RECORD_BYTES;
     }
 
     /** Adds a record with data, which must fit a batch. If the buffer cannot be read, nothing is added. */
     void add(long record, MemorySegment buffer, long at, int bytes) {
-        int padded = (int) Wire.padded(bytes);
+        int padded = (int) Protocol.padded(bytes);
         long data = add(record, bytes, padded);
-        used -= Wire.RECORD_BYTES + padded;
+        used -= Protocol.RECORD_BYTES + padded;
         MemorySegment.copy(buffer, at, NATIVE, data, bytes);
-        used += Wire.RECORD_BYTES + padded;
+        used += Protocol.RECORD_BYTES + padded;
     }
 
     /** Adds a record that has a result. */
@@ -75,10 +75,10 @@ final class Connection {
             flush();
             awaitProgress();
         }
-        boolean isFetch = Wire.kindOf(record) == Wire.FETCH;
+        boolean isFetch = Protocol.kindOf(record) == Protocol.FETCH;
         long more = add(record, operand, isFetch ? Long.BYTES : 0);
         if (isFetch) {
-            Wire.set(more, expected);
+            Protocol.set(more, expected);
         }
         results.expect(buffer, at, bytes);
     }
@@ -86,7 +86,7 @@ final class Connection {
     /** Sees to it that the result with this number has been asked for. Any result confirms all that came before it. */
     void askUpTo(long number) {
         if (results.asked() < number) {
-            ask(Wire.record(Wire.PING, 0), 0, 0, DISCARDED, 0, 1);
+            ask(Protocol.record(Protocol.PING, 0), 0, 0, DISCARDED, 0, 1);
         }
     }
 
@@ -127,7 +127,7 @@ final class Connection {
     /** It waits until UCX has taken the bytes, which is what holds back a PE that sends faster than the link. */
     private void send(long offset, long data, long bytes) {
         checkAlive();
-        Wire.writeHeader(header, token, ThisPe.NUMBER, sent, offset);
+        Protocol.writeHeader(header, token, ThisPe.NUMBER, sent, offset);
         long request = worker.send(endpoint, header, data, bytes, true);
         sent++;
         used = 0;

@@ -74,11 +74,11 @@ final class Requests {
      * the misses of loads overlap.
      */
     private long fetchLines(long start, long end) {
-        long last = Math.min(start + LINES_AHEAD * Wire.RECORD_BYTES, end - Wire.RECORD_BYTES);
+        long last = Math.min(start + LINES_AHEAD * Protocol.RECORD_BYTES, end - Protocol.RECORD_BYTES);
         long at = start;
         int sum = 0;
-        for (; at <= last && Wire.kindOf(Wire.get(at)) == Wire.UPDATE; at += Wire.RECORD_BYTES) {
-            long offset = Wire.offsetOf(Wire.get(at));
+        for (; at <= last && Protocol.kindOf(Protocol.get(at)) == Protocol.UPDATE; at += Protocol.RECORD_BYTES) {
+            long offset = Protocol.offsetOf(Protocol.get(at));
             bounds.check(offset, 1);
             sum += ByteAccess.getPlain(offset);
         }
@@ -88,11 +88,11 @@ final class Requests {
 
     /** Returns the address of the next. */
     private long carryOutRecord(long at, long end) {
-        long more = at + Wire.RECORD_BYTES;
-        requireRoom(at, Wire.RECORD_BYTES, end);
-        long record = Wire.get(at);
-        long operand = Wire.get(at + Long.BYTES);
-        if (Wire.kindOf(record) == Wire.UPDATE) {
+        long more = at + Protocol.RECORD_BYTES;
+        requireRoom(at, Protocol.RECORD_BYTES, end);
+        long record = Protocol.get(at);
+        long operand = Protocol.get(at + Long.BYTES);
+        if (Protocol.kindOf(record) == Protocol.UPDATE) {
             apply(record, operand, 0);
             return more;
         }
@@ -100,38 +100,38 @@ final class Requests {
     }
 
     private long carryOutOther(long record, long operand, long more, long end) {
-        long offset = Wire.offsetOf(record);
-        switch (Wire.kindOf(record)) {
-            case Wire.FETCH -> {
+        long offset = Protocol.offsetOf(record);
+        switch (Protocol.kindOf(record)) {
+            case Protocol.FETCH -> {
                 requireRoom(more, Long.BYTES, end);
-                answers.add(apply(record, operand, Wire.get(more)), TYPES[Wire.typeOf(record)].bytes);
+                answers.add(apply(record, operand, Protocol.get(more)), TYPES[Protocol.typeOf(record)].bytes);
                 return more + Long.BYTES;
             }
-            case Wire.PUT -> {
+            case Protocol.PUT -> {
                 requireRoom(more, operand, end);
                 put(offset, more, operand);
-                return more + Wire.padded(operand);
+                return more + Protocol.padded(operand);
             }
-            case Wire.MIRROR -> {
+            case Protocol.MIRROR -> {
                 requireRoom(more, operand, end);
                 mirror(offset, more, operand);
-                return more + Wire.padded(operand);
+                return more + Protocol.padded(operand);
             }
-            case Wire.GET -> get(offset, operand);
-            case Wire.WAKE -> wake(offset);
-            case Wire.PING -> answers.add(0, 1);
-            default -> throw new IllegalArgumentException("there is no record of kind " + Wire.kindOf(record));
+            case Protocol.GET -> get(offset, operand);
+            case Protocol.WAKE -> wake(offset);
+            case Protocol.PING -> answers.add(0, 1);
+            default -> throw new IllegalArgumentException("there is no record of kind " + Protocol.kindOf(record));
         }
         return more;
     }
 
     private long apply(long record, long operand, long expected) {
-        long offset = Wire.offsetOf(record);
-        if (Wire.typeOf(record) >= TYPES.length || Wire.actionOf(record) >= ACTIONS.length) {
+        long offset = Protocol.offsetOf(record);
+        if (Protocol.typeOf(record) >= TYPES.length || Protocol.actionOf(record) >= ACTIONS.length) {
             throw new IllegalArgumentException("there is no such type or action as in " + Long.toHexString(record));
         }
-        ElementAccess type = TYPES[Wire.typeOf(record)];
-        Action action = ACTIONS[Wire.actionOf(record)];
+        ElementAccess type = TYPES[Protocol.typeOf(record)];
+        Action action = ACTIONS[Protocol.actionOf(record)];
         int pe = bounds.check(offset, type.bytes); // The access itself checks the alignment.
         if (action != Action.FETCH) {
             noteWrite(pe);
@@ -151,11 +151,11 @@ final class Requests {
             throw new IllegalArgumentException(bytes + " bytes at offset " + offset + " are no arrival");
         }
         MemorySegment.copy(NATIVE, data + Long.BYTES, Memory.ALL, offset + Long.BYTES, bytes - Long.BYTES);
-        Words.setRelease(offset, Wire.get(data));
+        Words.setRelease(offset, Protocol.get(data));
     }
 
     private void get(long offset, long bytes) {
-        if (bytes > Wire.BULK_BYTES) {
+        if (bytes > Protocol.BULK_BYTES) {
             throw new IllegalArgumentException("a get of " + bytes + " bytes is more than one message holds");
         }
         bounds.check(offset, bytes);

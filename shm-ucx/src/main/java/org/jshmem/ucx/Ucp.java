@@ -114,8 +114,8 @@ final class Ucp {
         // Only the transport of that device: any other would listen too. An RDMA device's name ends in its port.
         set("UCX_TLS", device.contains(":") ? "ib" : "tcp");
         // A whole message fits one segment, so UCX does not have to put it together.
-        set("UCX_TCP_TX_SEG_SIZE", Integer.toString(Wire.SEGMENT_BYTES));
-        set("UCX_TCP_RX_SEG_SIZE", Integer.toString(Wire.SEGMENT_BYTES));
+        set("UCX_TCP_TX_SEG_SIZE", Integer.toString(Protocol.SEGMENT_BYTES));
+        set("UCX_TCP_RX_SEG_SIZE", Integer.toString(Protocol.SEGMENT_BYTES));
         set("UCX_WARN_UNUSED_ENV_VARS", "n");
         set("UCX_VFS_ENABLE", "n");
         variables.forEach(Ucp::set);

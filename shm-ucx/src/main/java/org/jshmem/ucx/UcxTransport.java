@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * them. A thread that waits for a result lets go of the lock between polls, so others' calls go on meanwhile.
  */
 public final class UcxTransport implements Transport {
-    private static final int MOST_INLINE_BYTES = Wire.BATCH_BYTES - Wire.RECORD_BYTES;
+    private static final int MOST_INLINE_BYTES = Protocol.BATCH_BYTES - Protocol.RECORD_BYTES;
     private static final ThreadLocal<Caller> CALLERS = ThreadLocal.withInitial(Caller::new);
 
     /** What a wait is for. */
@@ -70,7 +70,7 @@ public final class UcxTransport implements Transport {
     @Override
     public synchronized void update(int pe, ElementAccess type, Action action, long offset, long operand) {
         Connection connection = to(pe);
-        connection.add(Wire.record(Wire.UPDATE, type, action, offset), operand, 0);
+        connection.add(Protocol.record(Protocol.UPDATE, type, action, offset), operand, 0);
         wrote(connection);
     }
 
@@ -99,7 +99,7 @@ public final class UcxTransport implements Transport {
             long expected,
             MemorySegment buffer,
             long at) {
-        to(pe).ask(Wire.record(Wire.FETCH, type, action, offset), operand, expected, buffer, at, type.bytes);
+        to(pe).ask(Protocol.record(Protocol.FETCH, type, action, offset), operand, expected, buffer, at, type.bytes);
         added();
     }
 
@@ -107,14 +107,14 @@ public final class UcxTransport implements Transport {
     public void put(int pe, long offset, MemorySegment buffer, long at, long bytes) {
         for (long done = 0, count; done < bytes; done += count) {
             // Only the heap is sure to stay where it is while UCX reads it.
-            boolean bulk = buffer.equals(Memory.ALL) && bytes - done >= Wire.LEAST_BULK_BYTES;
-            count = Math.min(bytes - done, bulk ? Wire.BULK_BYTES : MOST_INLINE_BYTES);
+            boolean bulk = buffer.equals(Memory.ALL) && bytes - done >= Protocol.LEAST_BULK_BYTES;
+            count = Math.min(bytes - done, bulk ? Protocol.BULK_BYTES : MOST_INLINE_BYTES);
             synchronized (this) {
                 Connection connection = to(pe);
                 if (bulk) {
                     connection.putBulk(offset + done, buffer.address() + at + done, count);
                 } else {
-                    connection.add(Wire.record(Wire.PUT, offset + done), buffer, at + done, (int) count);
+                    connection.add(Protocol.record(Protocol.PUT, offset + done), buffer, at + done, (int) count);
                 }
                 wrote(connection);
             }
@@ -128,9 +128,9 @@ public final class UcxTransport implements Transport {
             return;
         }
         for (long done = 0, count; done < bytes; done += count) {
-            count = Math.min(bytes - done, Wire.BULK_BYTES);
+            count = Math.min(bytes - done, Protocol.BULK_BYTES);
             synchronized (this) {
-                to(pe).ask(Wire.record(Wire.GET, offset + done), count, 0, buffer, at + done, (int) count);
+                to(pe).ask(Protocol.record(Protocol.GET, offset + done), count, 0, buffer, at + done, (int) count);
                 added();
             }
         }
@@ -139,14 +139,14 @@ public final class UcxTransport implements Transport {
     @Override
     public synchronized void mirror(int pe, long offset, int bytes) {
         Connection connection = to(pe);
-        connection.add(Wire.record(Wire.MIRROR, offset), Memory.ALL, offset, bytes);
+        connection.add(Protocol.record(Protocol.MIRROR, offset), Memory.ALL, offset, bytes);
         connection.confirmsAll = connection.results.asked() + 1;
         added();
     }
 
     @Override
     public synchronized void wake(int pe, long futex) {
-        to(pe).add(Wire.record(Wire.WAKE, futex), 0, 0);
+        to(pe).add(Protocol.record(Protocol.WAKE, futex), 0, 0);
         added();
     }
 
@@ -217,7 +217,7 @@ public final class UcxTransport implements Transport {
 
     /** Results are written by whichever thread polls, and a confined segment allows only its own. */
     private void getForThisThread(int pe, long offset, MemorySegment buffer, long at, long bytes) {
-        MemorySegment part = MemorySegment.ofArray(new byte[(int) Math.min(bytes, 4L * Wire.BULK_BYTES)]);
+        MemorySegment part = MemorySegment.ofArray(new byte[(int) Math.min(bytes, 4L * Protocol.BULK_BYTES)]);
         for (long done = 0, count; done < bytes; done += count) {
             count = Math.min(bytes - done, part.byteSize());
             get(pe, offset + done, part, 0, count);
@@ -318,8 +318,9 @@ public final class UcxTransport implements Transport {
 
         @Override
         public void received(long header, long headerBytes, long data, long bytes, long sender) {
-            if (Wire.hasToken(header, headerBytes, directory.token())) {
-                of((int) ~Wire.get(header + Wire.SENDER)).receive(Wire.get(header + Wire.SEQUENCE), data, bytes);
+            if (Protocol.hasToken(header, headerBytes, directory.token())) {
+                of((int) ~Protocol.get(header + Protocol.SENDER))
+                        .receive(Protocol.get(header + Protocol.SEQUENCE), data, bytes);
             }
         }
 

@@ -130,7 +130,14 @@ final class Worker {
      */
     long send(long endpoint, long header, long data, long bytes, boolean wantsAnswer) {
         long request = Ucp.call(
-                sendFunction, endpoint, 0, header, Wire.HEADER_BYTES, data, bytes, wantsAnswer ? asRequest : asAnswer);
+                sendFunction,
+                endpoint,
+                0,
+                header,
+                Protocol.HEADER_BYTES,
+                data,
+                bytes,
+                wantsAnswer ? asRequest : asAnswer);
         return request < 0 && request >= LAST_ERROR ? DONE : request;
     }
 

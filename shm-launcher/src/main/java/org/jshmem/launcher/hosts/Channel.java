@@ -24,7 +24,7 @@ final class Channel {
 
     private static final int MESSAGES_PER_RESET = 256;
 
-    private final BlockingQueue<Message> unsent = new LinkedBlockingQueue<>();
+    private final BlockingQueue<HostMessage> unsent = new LinkedBlockingQueue<>();
     private final Map<Integer, Inlet> inlets = new ConcurrentHashMap<>();
     private final Map<Integer, Outlet> outlets = new ConcurrentHashMap<>();
     private final Thread writer;
@@ -41,13 +41,13 @@ final class Channel {
     }
 
     /** Never waits. */
-    void send(Message message) {
+    void send(HostMessage message) {
         unsent.add(message);
     }
 
     /** Closes the way out, after what has been sent. */
     void close() {
-        unsent.add(new Message.Closed());
+        unsent.add(new HostMessage.Closed());
     }
 
     /** Waits a moment for {@link #close} to take effect. */
@@ -76,22 +76,22 @@ final class Channel {
     }
 
     /** Hands on what comes, on the calling thread, until the stream ends. */
-    void read(InputStream stream, Consumer<Message> receiver) {
+    void read(InputStream stream, Consumer<HostMessage> receiver) {
         try (ObjectInputStream in = new ObjectInputStream(stream)) {
             in.setObjectInputFilter(ObjectInputFilter.Config.createFilter("org.jshmem.**;java.base/*;!*"));
             while (true) {
-                Message message = (Message) in.readObject();
+                HostMessage message = (HostMessage) in.readObject();
                 heardAt = System.nanoTime();
                 switch (message) {
-                    case Message.Data data -> inlet(data.stream()).add(data.bytes());
-                    case Message.Credit credit -> outlet(credit.stream()).credit(credit.bytes());
+                    case HostMessage.Data data -> inlet(data.stream()).add(data.bytes());
+                    case HostMessage.Credit credit -> outlet(credit.stream()).credit(credit.bytes());
                     default -> receiver.accept(message);
                 }
             }
         } catch (IOException | ClassNotFoundException e) {
             // However it has ended, the other side is gone. Its standard error may say why.
         } finally {
-            receiver.accept(new Message.Closed());
+            receiver.accept(new HostMessage.Closed());
         }
     }
 
@@ -106,10 +106,12 @@ final class Channel {
         try (ObjectOutputStream out = new ObjectOutputStream(new BufferedOutputStream(stream))) {
             out.flush();
             int written = 0;
-            for (Message message = unsent.take(); !(message instanceof Message.Closed); message = unsent.take()) {
+            for (HostMessage message = unsent.take();
+                    !(message instanceof HostMessage.Closed);
+                    message = unsent.take()) {
                 out.writeObject(message);
                 // Both sides keep every message until a reset. After one, each class has to be described again.
-                if (message instanceof Message.Data || ++written % MESSAGES_PER_RESET == 0) {
+                if (message instanceof HostMessage.Data || ++written % MESSAGES_PER_RESET == 0) {
                     out.reset();
                 }
                 out.flush();

@@ -41,7 +41,7 @@ public final class Cluster implements AutoCloseable {
     private final ProcessOptions processes;
     private final BooleanSupplier cancelled;
     private final List<RemoteHost> hosts = new ArrayList<>();
-    private final List<Message.Prepared> prepared = new ArrayList<>();
+    private final List<HostMessage.Prepared> prepared = new ArrayList<>();
     private final List<RemotePe> pes = new ArrayList<>();
     private volatile @Nullable HostWatch watch;
 
@@ -66,7 +66,7 @@ public final class Cluster implements AutoCloseable {
             hosts.add(new RemoteHost(hosts.size(), name, shell, build, group::say, this::tellWatch));
             hosts.getLast()
                     .channel
-                    .send(new Message.Plan(
+                    .send(new HostMessage.Plan(
                             map,
                             hosts.getLast().number,
                             command.requests(),
@@ -83,7 +83,7 @@ public final class Cluster implements AutoCloseable {
         }
         Map<String, Long> checksums = command.checksums();
         for (RemoteHost host : hosts) {
-            prepared.add((Message.Prepared) host.await(cancelled));
+            prepared.add((HostMessage.Prepared) host.await(cancelled));
             requireSameProgram(host, checksums, prepared.getLast().checksums());
             requireSameUcx(host, prepared.getLast().ucxVersion());
         }
@@ -92,14 +92,14 @@ public final class Cluster implements AutoCloseable {
     /** The distance between heaps that suits every host. */
     public AddressSpace space() {
         return prepared.stream()
-                .map(Message.Prepared::space)
+                .map(HostMessage.Prepared::space)
                 .min(Comparator.comparingLong(AddressSpace::heapStride))
                 .orElseThrow();
     }
 
     /** Of all hosts together. */
     public int cpus() {
-        return prepared.stream().mapToInt(Message.Prepared::cpus).sum();
+        return prepared.stream().mapToInt(HostMessage.Prepared::cpus).sum();
     }
 
     /** Makes the PEs' stand-ins, which keep their blocks in the launcher's own file. */
@@ -115,12 +115,12 @@ public final class Cluster implements AutoCloseable {
     /** Starts the PEs. */
     public void start() throws InterruptedException {
         connectInput();
-        Message start = new Message.Start(
-                space(), prepared.stream().map(Message.Prepared::address).toList());
+        HostMessage start = new HostMessage.Start(
+                space(), prepared.stream().map(HostMessage.Prepared::address).toList());
         hosts.forEach(host -> host.channel.send(start));
         Objects.requireNonNull(watch).start();
         for (RemoteHost host : hosts) {
-            ((Message.Started) host.await(cancelled))
+            ((HostMessage.Started) host.await(cancelled))
                     .pids()
                     .forEach((pe, pid) -> pes.get(pe).started(pid));
             host.showErrors();
@@ -135,15 +135,15 @@ public final class Cluster implements AutoCloseable {
     /** Fetches every host's counters, once the PEs are gone. Returns the hosts that could not give theirs. */
     public List<String> gather(Profiling profiling) throws IOException, InterruptedException {
         List<String> missing = new ArrayList<>();
-        hosts.forEach(host -> host.channel.send(new Message.Finish()));
+        hosts.forEach(host -> host.channel.send(new HostMessage.Finish()));
         for (RemoteHost host : hosts) {
             try {
-                Message message = host.await(() -> false);
-                for (; message instanceof Message.CounterPage page; message = host.await(() -> false)) {
+                HostMessage message = host.await(() -> false);
+                for (; message instanceof HostMessage.CounterPage page; message = host.await(() -> false)) {
                     profiling.counters().copyIn(page.bytes(), page.offset());
                 }
                 for (int pe : map.pesOn(host.number)) {
-                    profiling.setEnd(pe, ((Message.Finished) message).nanoTime());
+                    profiling.setEnd(pe, ((HostMessage.Finished) message).nanoTime());
                 }
             } catch (StartException lost) {
                 missing.add(host.name);
@@ -172,7 +172,7 @@ public final class Cluster implements AutoCloseable {
         }
     }
 
-    private void tellWatch(RemoteHost host, Message message) {
+    private void tellWatch(RemoteHost host, HostMessage message) {
         HostWatch running = watch;
         if (running != null) {
             running.accept(host, message);

@@ -41,7 +41,7 @@ final class HostJob {
     /** For the shutdown hooks of PEs whose job's launcher has gone. */
     private static final Duration LAST_GRACE = Duration.ofSeconds(1);
 
-    private final Message.Plan plan;
+    private final HostMessage.Plan plan;
     private final Channel channel;
     private final int[] numbers;
     private final JobSettings settings;
@@ -57,7 +57,7 @@ final class HostJob {
     private @Nullable Counters counters;
 
     /** Checks all that can be checked before any host starts a PE. */
-    HostJob(Message.Plan plan, Channel channel) {
+    HostJob(HostMessage.Plan plan, Channel channel) {
         this.plan = plan;
         this.channel = channel;
         numbers = plan.hosts().pesOn(plan.host());
@@ -77,8 +77,8 @@ final class HostJob {
         agent = others.isEmpty() ? null : new Agent(plan.token(), ucxVariables, device);
     }
 
-    Message.Prepared prepared() {
-        return new Message.Prepared(
+    HostMessage.Prepared prepared() {
+        return new HostMessage.Prepared(
                 command.checksums(),
                 AddressSpace.plan(settings.pes(), command.javaHeapBytes(), Machine.current()),
                 settings.cpus(),
@@ -86,7 +86,7 @@ final class HostJob {
                 agent == null ? new byte[0] : agent.address());
     }
 
-    HostReporter start(Message.Start start) throws IOException {
+    HostReporter start(HostMessage.Start start) throws IOException {
         Path file = files.create(JobFile.NAME_PREFIX);
         JobControl job = JobFile.format(file, storage.folder(), settings, start.space(), Arena.global());
         job.setHosts(plan.hosts());
@@ -142,9 +142,9 @@ final class HostJob {
     void finish() throws IOException {
         long end = System.nanoTime();
         for (int i = 0; counters != null && i < numbers.length; i++) {
-            counters.copyOut(numbers[i], (page, offset) -> channel.send(new Message.CounterPage(page, offset)));
+            counters.copyOut(numbers[i], (page, offset) -> channel.send(new HostMessage.CounterPage(page, offset)));
         }
-        channel.send(new Message.Finished(end));
+        channel.send(new HostMessage.Finished(end));
     }
 
     void endAll() throws InterruptedException {
@@ -165,7 +165,7 @@ final class HostJob {
                 job,
                 command,
                 plan.placement(),
-                plan.reportBindings() ? text -> channel.send(new Message.Say(text)) : null);
+                plan.reportBindings() ? text -> channel.send(new HostMessage.Say(text)) : null);
         Map<Integer, Long> pids = new LinkedHashMap<>();
         for (int number : numbers) {
             Outlet output = channel.outlet(Channel.stream(number, 1));
@@ -184,12 +184,12 @@ final class HostJob {
                 InputPump.start(channel.inlet(Channel.stream(number, 0)), pe.input());
             }
         }
-        channel.send(new Message.Started(pids));
+        channel.send(new HostMessage.Started(pids));
     }
 
     private void announceExit(PeProcess pe) {
         pe.reap();
-        channel.send(new Message.Exited());
+        channel.send(new HostMessage.Exited());
     }
 
     /** The pipes may never end, if a child of the PE holds them. */
@@ -203,7 +203,7 @@ final class HostJob {
         }
         LineSink failed = outputOf(pe.number).failedSink();
         if (failed != null) {
-            channel.send(new Message.Refused(failed.describeFailure())); // The streams must not seem whole.
+            channel.send(new HostMessage.Refused(failed.describeFailure())); // The streams must not seem whole.
             return;
         }
         channel.outlet(Channel.stream(pe.number, 1)).close();

@@ -30,7 +30,7 @@ final class HostLauncher {
     private static final long TICK_MILLIS = 100;
 
     private final Channel channel;
-    private final BlockingQueue<Message> messages = new LinkedBlockingQueue<>();
+    private final BlockingQueue<HostMessage> messages = new LinkedBlockingQueue<>();
     private @Nullable HostJob job;
     private @Nullable HostReporter reporter;
 
@@ -55,7 +55,7 @@ final class HostLauncher {
         try {
             return serve();
         } catch (StartException | HeapException | ShmemException | IOException e) {
-            channel.send(new Message.Refused(String.valueOf(e.getMessage())));
+            channel.send(new HostMessage.Refused(String.valueOf(e.getMessage())));
             return ExitStatus.FAILURE;
         } finally {
             channel.breakStreams();
@@ -69,11 +69,11 @@ final class HostLauncher {
 
     private int serve() throws IOException, InterruptedException {
         while (true) {
-            Message message = messages.poll(TICK_MILLIS, TimeUnit.MILLISECONDS);
+            HostMessage message = messages.poll(TICK_MILLIS, TimeUnit.MILLISECONDS);
             Duration limit = reporter == null ? TIME_TO_START : Channel.SILENCE_LIMIT;
-            if (message instanceof Message.Closed) {
+            if (message instanceof HostMessage.Closed) {
                 return 0;
-            } else if (message instanceof Message.Plan plan) {
+            } else if (message instanceof HostMessage.Plan plan) {
                 job = new HostJob(plan, channel);
                 channel.send(job.prepared());
             } else if (message != null && job != null) {
@@ -89,21 +89,21 @@ final class HostLauncher {
         }
     }
 
-    private void handle(Message message, HostJob job) throws IOException, InterruptedException {
+    private void handle(HostMessage message, HostJob job) throws IOException, InterruptedException {
         switch (message) {
-            case Message.Start start -> {
+            case HostMessage.Start start -> {
                 reporter = job.start(start);
                 Signals.forward(_ -> {}); // A batch system may warn every process. The job's launcher passes that on.
             }
-            case Message.Poll poll
+            case HostMessage.Poll poll
             when reporter != null -> {
                 job.tend();
                 channel.send(reporter.answer(poll));
             }
-            case Message.End end -> job.end(end.pe(), end.grace());
-            case Message.Signal signal -> job.signal(signal.pe(), signal.number());
-            case Message.Deadlock proof -> DeadlockProof.announce(proof.report(), proof.stuckNumbers());
-            case Message.Finish _ -> job.finish();
+            case HostMessage.End end -> job.end(end.pe(), end.grace());
+            case HostMessage.Signal signal -> job.signal(signal.pe(), signal.number());
+            case HostMessage.Deadlock proof -> DeadlockProof.announce(proof.report(), proof.stuckNumbers());
+            case HostMessage.Finish _ -> job.finish();
             default -> throw new IllegalStateException("unexpected " + message);
         }
     }

@@ -28,7 +28,7 @@ final class HostReporter {
     private final List<PeProcess> pes;
     private final @Nullable Agent agent;
     private final int hosts;
-    private final Map<Integer, Message.PeReport> reported = new HashMap<>();
+    private final Map<Integer, HostMessage.PeReport> reported = new HashMap<>();
     private final Map<Integer, PeState> passedOn = new HashMap<>();
     private final long[] cpuMillis;
     private long cpuReadAt = System.nanoTime();
@@ -41,18 +41,18 @@ final class HostReporter {
         cpuMillis = new long[pes.size()];
     }
 
-    Message.Report answer(Message.Poll poll) throws InterruptedException {
+    HostMessage.Report answer(HostMessage.Poll poll) throws InterruptedException {
         if (poll.ending()) {
             control.markEnding(); // First, so that no PE reports the leaving of those that are being ended.
         }
         poll.peers().forEach((pe, state) -> state.copyTo(control.pe(pe)));
         readCpuTimes();
-        Map<Integer, Message.PeReport> changed = new HashMap<>();
+        Map<Integer, HostMessage.PeReport> changed = new HashMap<>();
         boolean urgent = false;
         for (int i = 0; i < pes.size(); i++) {
             PeProcess pe = pes.get(i);
             PeState state = PeState.of(pe.block);
-            Message.PeReport report = new Message.PeReport(
+            HostMessage.PeReport report = new HostMessage.PeReport(
                     state, pe.block.failure().read().orElse(null), pe.isGone() ? pe.exitValue() : null, cpuMillis[i]);
             if (!report.equals(reported.put(pe.number, report))) {
                 changed.put(pe.number, report);
@@ -68,7 +68,7 @@ final class HostReporter {
             silences[host] = agent.silenceOf(host).toMillis();
         }
         OptionalInt globalExit = control.globalExit();
-        return new Message.Report(
+        return new HostMessage.Report(
                 poll.round(),
                 changed,
                 settled,

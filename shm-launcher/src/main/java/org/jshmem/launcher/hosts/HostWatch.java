@@ -24,7 +24,7 @@ final class HostWatch extends Thread {
     /** A host that is slow to answer is polled again after this many turns, so that it goes on hearing from here. */
     private static final int TURNS_TO_REPEAT = 10;
 
-    private record Event(RemoteHost host, Message message) {}
+    private record Event(RemoteHost host, HostMessage message) {}
 
     private static final class Watched {
         final RemoteHost host;
@@ -69,7 +69,7 @@ final class HostWatch extends Thread {
     }
 
     /** Any thread may call it. */
-    void accept(RemoteHost host, Message message) {
+    void accept(RemoteHost host, HostMessage message) {
         events.add(new Event(host, message));
     }
 
@@ -99,16 +99,16 @@ final class HostWatch extends Thread {
         }
     }
 
-    private void handle(Watched watched, Message message) throws InterruptedException {
+    private void handle(Watched watched, HostMessage message) throws InterruptedException {
         if (watched.lost) {
             return;
         }
         switch (message) {
-            case Message.Started _ -> watched.started = true;
-            case Message.Report report -> take(watched, report);
-            case Message.Exited _ -> poll(watched);
-            case Message.Refused refused -> lose(watched, refused.reason());
-            case Message.Closed _ -> lose(watched, watched.host.ending());
+            case HostMessage.Started _ -> watched.started = true;
+            case HostMessage.Report report -> take(watched, report);
+            case HostMessage.Exited _ -> poll(watched);
+            case HostMessage.Refused refused -> lose(watched, refused.reason());
+            case HostMessage.Closed _ -> lose(watched, watched.host.ending());
             default -> {} // An answer to the job's thread.
         }
     }
@@ -126,11 +126,11 @@ final class HostWatch extends Thread {
     }
 
     private void poll(Watched watched) {
-        watched.host.channel.send(new Message.Poll(round, control.isEnding(), Map.copyOf(watched.untold)));
+        watched.host.channel.send(new HostMessage.Poll(round, control.isEnding(), Map.copyOf(watched.untold)));
         watched.untold.clear();
     }
 
-    private void take(Watched watched, Message.Report report) {
+    private void take(Watched watched, HostMessage.Report report) {
         watched.turnsUnanswered = 0;
         if (report.globalExit() != null) {
             control.requestGlobalExit(report.globalExit()); // Before the exit of the PE that asked is seen.
@@ -165,7 +165,7 @@ final class HostWatch extends Thread {
             round++;
             long[] stuckNumbers = proof.advanceOnCopies();
             if (stuckNumbers.length > 0) {
-                Message verdict = new Message.Deadlock(proof.report(), stuckNumbers);
+                HostMessage verdict = new HostMessage.Deadlock(proof.report(), stuckNumbers);
                 hosts.forEach(watched -> watched.host.channel.send(verdict));
             }
         }

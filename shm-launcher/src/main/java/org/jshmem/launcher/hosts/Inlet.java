@@ -69,7 +69,7 @@ final class Inlet extends InputStream {
         }
         uncredited += count;
         if (uncredited >= Outlet.WINDOW_BYTES / 2) {
-            channel.send(new Message.Credit(stream, uncredited));
+            channel.send(new HostMessage.Credit(stream, uncredited));
             uncredited = 0;
         }
         return count;

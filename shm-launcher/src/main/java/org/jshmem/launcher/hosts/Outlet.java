@@ -49,14 +49,14 @@ final class Outlet extends OutputStream {
             }
             count = Math.min(length - done, credit);
             credit -= count;
-            channel.send(new Message.Data(stream, Arrays.copyOfRange(bytes, offset + done, offset + done + count)));
+            channel.send(new HostMessage.Data(stream, Arrays.copyOfRange(bytes, offset + done, offset + done + count)));
         }
     }
 
     @Override
     public synchronized void close() {
         if (!closed) {
-            channel.send(new Message.Data(stream, new byte[0]));
+            channel.send(new HostMessage.Data(stream, new byte[0]));
             fail();
         }
     }

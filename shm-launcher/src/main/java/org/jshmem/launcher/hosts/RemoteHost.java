@@ -35,7 +35,7 @@ final class RemoteHost {
     private final Thread errorReader;
 
     /** The answers that the job's thread waits for. */
-    private final BlockingQueue<Message> answers = new LinkedBlockingQueue<>();
+    private final BlockingQueue<HostMessage> answers = new LinkedBlockingQueue<>();
 
     /** Its standard error so far. It explains a failure to start, and is otherwise shown once the job runs. */
     private final List<String> errors = new ArrayList<>();
@@ -56,7 +56,7 @@ final class RemoteHost {
             List<String> remoteShell,
             String build,
             Consumer<String> say,
-            BiConsumer<RemoteHost, Message> watcher) {
+            BiConsumer<RemoteHost, HostMessage> watcher) {
         this.number = number;
         this.name = name;
         this.remoteShell = remoteShell;
@@ -72,15 +72,15 @@ final class RemoteHost {
     }
 
     /** Waits for its next answer, and throws if there is none. */
-    Message await(BooleanSupplier cancelled) throws InterruptedException {
+    HostMessage await(BooleanSupplier cancelled) throws InterruptedException {
         long deadline = System.nanoTime() + TIME_TO_ANSWER.toNanos();
         while (!cancelled.getAsBoolean()) {
-            Message answer = answers.poll(20, TimeUnit.MILLISECONDS);
-            if (answer instanceof Message.Refused refused) {
+            HostMessage answer = answers.poll(20, TimeUnit.MILLISECONDS);
+            if (answer instanceof HostMessage.Refused refused) {
                 throw new StartException("host " + name + ": " + refused.reason());
-            } else if (answer instanceof Message.Closed) {
+            } else if (answer instanceof HostMessage.Closed) {
                 throw cannotStart(ending());
-            } else if (answer instanceof Message.Say said) {
+            } else if (answer instanceof HostMessage.Say said) {
                 say.accept(said.text()); // Here, since it may block, and the channel's reader must not.
                 deadline = System.nanoTime() + TIME_TO_ANSWER.toNanos();
             } else if (answer != null) {
@@ -119,7 +119,7 @@ final class RemoteHost {
         lost = true;
         channel.breakStreams();
         channel.close();
-        answers.add(new Message.Closed());
+        answers.add(new HostMessage.Closed());
     }
 
     /** A remote shell may be a script, with children of its own. */
@@ -140,21 +140,21 @@ final class RemoteHost {
         return new StartException(text.toString());
     }
 
-    private void read(String build, BiConsumer<RemoteHost, Message> watcher) {
+    private void read(String build, BiConsumer<RemoteHost, HostMessage> watcher) {
         InputStream in = process.getInputStream();
         String theirs = readGreeting(in);
         if (!theirs.equals(build)) {
             answers.add(
                     theirs.isEmpty()
-                            ? new Message.Closed()
-                            : new Message.Refused("it has JShmem " + theirs + ", but shmemrun is " + build
+                            ? new HostMessage.Closed()
+                            : new HostMessage.Refused("it has JShmem " + theirs + ", but shmemrun is " + build
                                     + ": install one" + " release on every host"));
             return;
         }
         greeted = true;
         channel.read(in, message -> {
             switch (message) {
-                case Message.Report _, Message.Exited _ -> watcher.accept(this, message);
+                case HostMessage.Report _, HostMessage.Exited _ -> watcher.accept(this, message);
                 default -> {
                     watcher.accept(this, message);
                     answers.add(message);

@@ -32,7 +32,7 @@ final class RemotePe extends PeProcess {
     }
 
     /** The exit comes last, so that whoever sees it sees why. */
-    void update(Message.PeReport report) {
+    void update(HostMessage.PeReport report) {
         report.state().copyTo(block);
         cpuMillis = report.cpuMillis();
         if (report.cause() != null && !hasCause) {
@@ -75,7 +75,7 @@ final class RemotePe extends PeProcess {
 
     @Override
     public void signal(int signal) {
-        channel.send(new Message.Signal(number, signal));
+        channel.send(new HostMessage.Signal(number, signal));
     }
 
     @Override
@@ -114,7 +114,7 @@ final class RemotePe extends PeProcess {
     @Override
     protected void terminate(Duration grace, boolean first) {
         if (first) {
-            channel.send(new Message.End(number, grace));
+            channel.send(new HostMessage.End(number, grace));
         }
     }
 

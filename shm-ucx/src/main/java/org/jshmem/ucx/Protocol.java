@@ -24,7 +24,7 @@ import org.jshmem.atomics.ElementAccess;
  * stream of bytes, which may be cut anywhere: an element for each FETCH, the data for each GET, and a byte for each
  * PING. A heartbeat is a header alone. The sender is a PE's number, or for an agent the complement of its host's.
  */
-final class Wire {
+final class Protocol {
     static final long TOKEN = 0;
     static final long SENDER = 8;
     static final long SEQUENCE = 16;
@@ -54,7 +54,7 @@ final class Wire {
     /** Every record starts with two words. */
     static final int RECORD_BYTES = 16;
 
-    private Wire() {}
+    private Protocol() {}
 
     static long record(int kind, long offset) {
         return offset << 16 | kind;

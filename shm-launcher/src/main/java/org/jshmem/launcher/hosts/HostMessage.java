@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 @SuppressWarnings("ArrayRecordComponent") // Messages are never compared.
-sealed interface Message extends Serializable {
+sealed interface HostMessage extends Serializable {
     /** The whole job. The input's PE is -1 if none has any. */
     record Plan(
             HostMap hosts,
@@ -43,20 +43,20 @@ sealed interface Message extends Serializable {
             boolean profiles,
             @Nullable String network,
             long token)
-            implements Message {}
+            implements HostMessage {}
 
     /** The last two are empty if the job has only this host. */
     record Prepared(Map<String, Long> checksums, AddressSpace space, int cpus, String ucxVersion, byte[] address)
-            implements Message {}
+            implements HostMessage {}
 
-    record Refused(String reason) implements Message {}
+    record Refused(String reason) implements HostMessage {}
 
-    record Start(AddressSpace space, List<byte[]> addresses) implements Message {}
+    record Start(AddressSpace space, List<byte[]> addresses) implements HostMessage {}
 
-    record Started(Map<Integer, Long> pids) implements Message {}
+    record Started(Map<Integer, Long> pids) implements HostMessage {}
 
     /** Asks for a report, and brings what has changed of other hosts' PEs. */
-    record Poll(long round, boolean ending, Map<Integer, PeState> peers) implements Message {}
+    record Poll(long round, boolean ending, Map<Integer, PeState> peers) implements HostMessage {}
 
     /** A PE as its host sees it. The exit status is null while it runs. */
     record PeReport(
@@ -79,31 +79,31 @@ sealed interface Message extends Serializable {
             @Nullable Integer globalExit,
             long[] silences,
             @Nullable String agentFailure)
-            implements Message {}
+            implements HostMessage {}
 
     /** A PE has exited, so the next poll should not wait. */
-    record Exited() implements Message {}
+    record Exited() implements HostMessage {}
 
-    record Say(String text) implements Message {}
+    record Say(String text) implements HostMessage {}
 
-    record End(int pe, Duration grace) implements Message {}
+    record End(int pe, Duration grace) implements HostMessage {}
 
-    record Signal(int pe, int number) implements Message {}
+    record Signal(int pe, int number) implements HostMessage {}
 
-    record Deadlock(String report, long[] stuckNumbers) implements Message {}
+    record Deadlock(String report, long[] stuckNumbers) implements HostMessage {}
 
     /** Bytes of one of a PE's streams; none at its end. */
-    record Data(int stream, byte[] bytes) implements Message {}
+    record Data(int stream, byte[] bytes) implements HostMessage {}
 
     /** That many bytes of a stream have been read. */
-    record Credit(int stream, int bytes) implements Message {}
+    record Credit(int stream, int bytes) implements HostMessage {}
 
-    record Finish() implements Message {}
+    record Finish() implements HostMessage {}
 
-    record CounterPage(byte[] bytes, long offset) implements Message {}
+    record CounterPage(byte[] bytes, long offset) implements HostMessage {}
 
-    record Finished(long nanoTime) implements Message {}
+    record Finished(long nanoTime) implements HostMessage {}
 
     /** Never sent. It is the last that a channel hands on. */
-    record Closed() implements Message {}
+    record Closed() implements HostMessage {}
 }
