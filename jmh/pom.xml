@@ -102,6 +102,8 @@
                     <type type="file"/>
                   </restrict>
                 </copy>
+                <copy file="${project.basedir}/../shm-launcher/target/lib/pe/library.jar"
+                      todir="${project.build.directory}/lib/pe" preservelastmodified="true"/>
                 <copy todir="${project.build.directory}/lib/jmh" flatten="true">
                   <difference>
                     <path refid="maven.compile.classpath"/>

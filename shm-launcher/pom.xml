@@ -77,6 +77,15 @@
                     <type type="file"/>
                   </restrict>
                 </copy>
+                <!-- See LibraryJar. Its time is fixed, since the start-up caches are made anew when it changes. -->
+                <zip destfile="${project.build.directory}/lib/pe/library.jar" compress="false" filesonly="true"
+                     modificationtime="2000-01-01T00:00:00">
+                  <zipfileset src="${org.jshmem:shm-api:jar}" includes="META-INF/jshmem/library org/jshmem/**"/>
+                  <zipfileset src="${org.jshmem:shm-atomics:jar}" includes="org/jshmem/**"/>
+                  <zipfileset src="${org.jshmem:shm-heap:jar}" includes="org/jshmem/**"/>
+                  <zipfileset src="${project.build.directory}/${project.build.finalName}.jar" includes="org/jshmem/**"/>
+                </zip>
+                <touch file="${project.build.directory}/lib/pe/library.jar" millis="946684800000"/>
                 <copy todir="${project.build.directory}/bin">
                   <fileset dir="${project.basedir}/src/main/bin"/>
                 </copy>

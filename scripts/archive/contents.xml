@@ -109,6 +109,11 @@
 
   <files>
     <file>
+      <source>${jshmem.root}/shm-launcher/target/lib/pe/library.jar</source>
+      <outputDirectory>lib/pe</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
       <!-- Bash loads a command's completion from the file of that name. -->
       <source>completions/shmemrun</source>
       <destName>share/bash-completion/completions/shmembench</destName>

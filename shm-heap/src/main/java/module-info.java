@@ -2,7 +2,7 @@
 @SuppressWarnings("module") // The siblings are compiled later.
 module org.jshmem.heap {
     requires static org.jspecify;
-    requires org.slf4j;
+    requires static org.slf4j;
 
     exports org.jshmem.heap to
             org.jshmem.atomics,

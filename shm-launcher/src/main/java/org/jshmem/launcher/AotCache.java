@@ -1,9 +1,7 @@
 package org.jshmem.launcher;
 
-import java.io.BufferedOutputStream;
 import java.io.File;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.Files;
@@ -11,14 +9,11 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import org.jshmem.launcher.pe.Training;
 import org.jshmem.launcher.program.LibraryJar;
-import org.jshmem.launcher.program.PeCommand;
-import org.jshmem.launcher.program.StartupCaches;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,29 +21,27 @@ import org.jspecify.annotations.Nullable;
  * folder after the jars and the JDK, because a JVM does not notice every change to a jar, and says which are usable.
  *
  * <pre>
- * library.jar   the LibraryJar, with which the PEs' class path starts
- * pe.aot        all of that jar, for PEs
- * vector.aot    the same for PEs with the Vector API, made once a job has asked for it
+ * pe.aot        the classes of the installation's LibraryJar, for PEs
  * launcher.aot  the launcher
  * compiler.aot  the launcher with javac, which is too large to load for a jar
- * imports/      the ImportsCache
  * NAME.done     empty, and written after NAME.aot; a cache that is newer has been tampered with
  * NAME.failed   left by an attempt that failed, so that the next job does not pay for another
  * </pre>
+ *
+ * <p>The folder may be deleted at any moment, so it holds nothing that a job needs: a JVM passes over a missing cache.
  */
-final class AotCache implements StartupCaches {
+final class AotCache {
     static final String FOLDER_PROPERTY = "jshmem.aot.folder";
+    static final String LIBRARY_PROPERTY = "jshmem.library";
     private static final String PE = "pe";
-    private static final String VECTOR = "vector";
     private static final String COMPILER = "compiler";
     private static final int FOLDERS_KEPT = 6;
     private static final Duration RETRY_AFTER = Duration.ofDays(1);
 
     private final Path folder;
     private final List<String> missing;
-    private volatile boolean wantsVector;
 
-    AotCache(Path folder, List<String> missing) {
+    private AotCache(Path folder, List<String> missing) {
         this.folder = folder;
         this.missing = missing;
     }
@@ -64,34 +57,20 @@ final class AotCache implements StartupCaches {
                         missing.isEmpty() ? List.of() : List.of(missing.split(" ", -1)));
     }
 
-    @Override
-    public @Nullable Path libraryJar() {
-        return missing.contains(PE) ? null : jar();
+    /** The installation's {@link LibraryJar}, which the start script names. */
+    static Path libraryJar() {
+        return Path.of(System.getProperty(LIBRARY_PROPERTY));
     }
 
-    @Override
-    public @Nullable Path forPes(boolean vectorApi) {
-        wantsVector = vectorApi;
-        String name = vectorApi ? VECTOR : PE;
-        return missing.contains(name) ? null : folder.resolve(name + ".aot");
-    }
-
-    @Override
-    public Path importsFolder() {
-        return folder.resolve("imports");
-    }
-
-    Path jar() {
-        return folder.resolve("library.jar");
+    /** Returns null if the PEs' cache has not been made yet. */
+    @Nullable
+    Path forPes() {
+        return missing.contains(PE) ? null : folder.resolve(PE + ".aot");
     }
 
     /** Makes the missing caches, unless another launcher is doing so. Call it after the job, which it would disturb. */
     void complete() throws InterruptedException {
-        List<String> wanted = new ArrayList<>(missing);
-        if (!wantsVector) {
-            wanted.remove(VECTOR);
-        }
-        if (wanted.isEmpty()) {
+        if (missing.isEmpty()) {
             return;
         }
         try {
@@ -101,10 +80,11 @@ final class AotCache implements StartupCaches {
                     FileLock lock = file.tryLock()) {
                 if (lock != null) {
                     dropOldFolders();
-                    if (!isIntact(PE) && !failedLately(PE)) {
-                        writeJar();
+                    if (!isIntact(PE)) {
+                        // The cache may be damaged, and the launcher's training runs a PE.
+                        Files.deleteIfExists(folder.resolve(PE + ".aot"));
                     }
-                    List<Thread> makers = wanted.stream()
+                    List<Thread> makers = missing.stream()
                             .map(name -> Thread.ofPlatform().daemon().start(() -> tryToMake(name)))
                             .toList();
                     for (Thread maker : makers) {
@@ -120,31 +100,16 @@ final class AotCache implements StartupCaches {
     /** As the start script judges it. Another launcher may have made the cache since. */
     private boolean isIntact(String name) throws IOException {
         Path done = folder.resolve(name + ".done");
-        List<Path> parts = new ArrayList<>(List.of(folder.resolve(name + ".aot")));
-        if (name.equals(PE) || name.equals(VECTOR)) {
-            parts.add(jar());
-        }
-        boolean intact = Files.exists(done) && Files.size(done) == 0;
-        for (Path part : parts) {
-            intact = intact
-                    && Files.exists(part)
-                    && Files.getLastModifiedTime(part).compareTo(Files.getLastModifiedTime(done)) <= 0;
-        }
-        return intact;
+        Path cache = folder.resolve(name + ".aot");
+        return Files.exists(done)
+                && Files.size(done) == 0
+                && Files.exists(cache)
+                && Files.getLastModifiedTime(cache).compareTo(Files.getLastModifiedTime(done)) <= 0;
     }
 
     private boolean failedLately(String name) {
         long failedAt = folder.resolve(name + ".failed").toFile().lastModified();
         return System.currentTimeMillis() - failedAt < RETRY_AFTER.toMillis();
-    }
-
-    private void writeJar() throws IOException {
-        Files.deleteIfExists(folder.resolve(PE + ".aot")); // It may be damaged, and the launcher's training runs a PE.
-        Path draft = folder.resolve("library.draft");
-        try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(draft))) {
-            LibraryJar.writeTo(out);
-        }
-        publish(draft, jar());
     }
 
     private static void publish(Path draft, Path name) throws IOException {
@@ -158,7 +123,7 @@ final class AotCache implements StartupCaches {
         try {
             make(name);
         } catch (IOException | InterruptedException e) {
-            // Likewise.
+            // The next job goes without that cache.
         }
     }
 
@@ -176,8 +141,7 @@ final class AotCache implements StartupCaches {
             Path made = work.resolve("cache");
             AotTraining training = new AotTraining(folder, work, made);
             switch (name) {
-                case PE -> training.trainPe(List.of());
-                case VECTOR -> training.trainPe(PeCommand.VECTOR_API);
+                case PE -> training.trainPe();
                 case COMPILER -> training.trainLauncher(Training.writeSource(work));
                 default -> training.trainLauncher(Training.writeJar(work));
             }

@@ -14,6 +14,7 @@ import org.jshmem.launcher.pe.Training;
 import org.jshmem.launcher.program.Library;
 import org.jshmem.launcher.program.PeCommand;
 import org.jshmem.launcher.program.QuickStart;
+import org.jshmem.launcher.program.StartupCaches;
 import org.jshmem.launcher.supervise.CallerEnvironment;
 import org.jshmem.launcher.supervise.ProcessOptions;
 
@@ -37,7 +38,7 @@ final class AotTraining {
     /**
      * Prepares a run.
      *
-     * @param folder the {@link AotCache}'s
+     * @param folder the folder of the {@link AotCache}
      * @param work an empty folder
      * @param cache the file to make
      */
@@ -47,15 +48,14 @@ final class AotTraining {
         this.cache = cache;
     }
 
-    /** For PEs with those options, which a JVM requires to be the same when it makes a cache and when it uses it. */
-    void trainPe(List<String> options) throws IOException, InterruptedException {
-        AotCache caches = new AotCache(folder, List.of());
-        String jar = caches.jar().toString();
+    /** Makes the PEs' cache. The run loads the Vector API, so that one cache serves PEs with it and without. */
+    void trainPe() throws IOException, InterruptedException {
+        String jar = AotCache.libraryJar().toString();
         JobBuilder builder = Job.builder(Program.mainClass(jar, Training.class.getName()))
-                .caches(caches)
+                .caches(new StartupCaches(AotCache.libraryJar(), null))
                 .arguments(jar)
                 .pes(2)
-                .jvmOptions(options.toArray(new String[0]))
+                .jvmOptions(PeCommand.EXPORT_MODULE_LOADER, PeCommand.LOAD_VECTOR_API)
                 .jvmOptions(CLASSES_ONLY.toArray(new String[0]))
                 .jvmOptions("-XX:AOTMode=record", "-XX:AOTConfiguration=" + work.resolve("%p"))
                 .output(OutputStream.nullOutputStream())
@@ -67,18 +67,18 @@ final class AotTraining {
             if (result.status() != 0) {
                 throw new IOException(result.report());
             }
-            List<String> words = new ArrayList<>(options);
-            words.add("-XX:AOTCache=" + cache);
+            List<String> words = List.of(PeCommand.EXPORT_MODULE_LOADER, "-XX:AOTCache=" + cache);
             java("create", work.resolve("pid" + job.pid(0)), jar, words);
         }
     }
 
-    /** For a launcher that runs that kind of program. */
+    /** Makes the cache of a launcher that runs that kind of program. */
     void trainLauncher(Path program) throws IOException, InterruptedException {
         String classPath = System.getProperty("java.class.path");
         Path recording = work.resolve("recording");
         String caches = "-D" + AotCache.FOLDER_PROPERTY + "=" + folder;
-        List<String> words = new ArrayList<>(List.of(caches, "-Djdk.reflect.useNativeAccessorOnly=true"));
+        String library = "-D" + AotCache.LIBRARY_PROPERTY + "=" + AotCache.libraryJar();
+        List<String> words = new ArrayList<>(List.of(caches, library, "-Djdk.reflect.useNativeAccessorOnly=true"));
         words.addAll(List.of(AotTraining.class.getName(), "-n", "1", "-Dk=v", program.toString()));
         java("record", recording, classPath, words);
         java("create", recording, classPath, List.of("-XX:AOTCache=" + cache));

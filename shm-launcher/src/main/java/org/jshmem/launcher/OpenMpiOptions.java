@@ -7,37 +7,22 @@ import org.jshmem.launcher.supervise.Placement;
 import org.jshmem.launcher.supervise.Placement.Level;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the placement options of Open MPI's {@code mpirun}, and refuses those of its options that have no twin here. */
+/** Reads the placement options of Open MPI's {@code mpirun}, and says what replaces some of its other options. */
 final class OpenMpiOptions {
-    /** The rest of mpirun(1) and of the option table of Open MPI 5.0, without dashes. */
-    private static final String OTHERS = """
-            am amca app app-pmix-prefix append-env arch bind-to-core bind-to-socket bycore bynode byslot continuous
-            cpu-list cpu-set cpus-per-proc cpus-per-rank debug-daemons debug-daemons-file default-hostfile
-            disable-recovery display display-allocation display-comm display-comm-finalize display-devel-map display-map
-            display-topo do-not-launch dvm enable-recovery file forward-signals fwd-environment get-stack-traces gomca
-            gpu-support hetero-nodes initial-errhandler launch-agent leave-session-attached max-restarts max-vm-size
-            memory-alloc-kinds merge-stderr-to-stdout no-aggregate-help no-app-prefix nolocal nooversubscribe noprefix
-            npersocket output output-directory output-proctable p parsable parseable path pernode personality ppr prefix
-            preload-binary preload-files prepend-env pset q quiet rank-by rankfile report-child-jobs-separately
-            report-events report-pid report-state-on-timeout report-uri rtos runtime-options s set-cwd-to-session-dir
-            show-progress soft spawn-timeout stop-in-app stop-in-init stop-on-exec stream-buffering terminate
-            timestamp-output tmpdir tune unset-env use-hwthread-cpus with-ft xml xml-file xterm
-            """;
-
     /** The modifiers that ask for what always holds here. */
     private static final List<String> ALWAYS_SO = List.of("oversubscribe", "overload-allowed", "span", "hwtcpus");
 
     private OpenMpiOptions() {}
 
-    static void refuseIfKnown(String word) {
-        String name = word.substring(word.startsWith("--") ? 2 : 1);
-        if (List.of(OTHERS.split("\\s")).contains(name)) {
+    static void refuseIfItHasACure(String word) {
+        String cure = cure(word.substring(word.startsWith("--") ? 2 : 1));
+        if (cure != null) {
             throw StartException.usage(
-                    word + " is an option of Open MPI's mpirun that shmemrun does not have: " + cure(name));
+                    word + " is an option of Open MPI's mpirun that shmemrun does not have: " + cure);
         }
     }
 
-    private static String cure(String name) {
+    private static @Nullable String cure(String name) {
         return switch (name) {
             case "bind-to-core", "bind-to-socket" -> "use --bind-to " + name.substring("bind-to-".length());
             case "bycore" -> "use --map-by core";
@@ -49,7 +34,7 @@ final class OpenMpiOptions {
             case "display", "display-map", "display-devel-map" -> "use --report-bindings";
             case "get-stack-traces", "report-state-on-timeout" -> "leave it out, since --timeout says who waits where";
             case "app" -> "use --mpmd";
-            default -> "leave it out (see shmemrun --help)";
+            default -> null;
         };
     }
 

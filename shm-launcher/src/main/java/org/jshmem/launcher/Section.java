@@ -25,7 +25,7 @@ final class Section {
     private final List<Given> options = new ArrayList<>();
     private final List<String> words = new ArrayList<>();
 
-    /** Takes its words: all of them, or under {@code --mpmd} those before the next lone colon. */
+    /** Removes this section's words from {@code rest}: all of them, or under {@code --mpmd} those before the next lone colon. */
     Section(Deque<String> rest, boolean followsAnother) {
         while (!rest.isEmpty() && rest.getFirst().startsWith("-")) {
             String word = rest.removeFirst();
@@ -53,21 +53,19 @@ final class Section {
         }
         int equals = word.indexOf('=');
         Option named = equals < 0 ? null : Option.named(word.substring(0, equals));
-        if (named != null && (named.takesValue() || word.endsWith("=true"))) {
+        if (named != null) {
+            if (!named.takesValue()) {
+                throw StartException.usage(
+                        word.substring(0, equals) + " takes no value: leave out '" + word.substring(equals) + "'");
+            }
             return new Given(named, word.substring(equals + 1));
         }
-        // -xml and -xterm are Open MPI's too, but here they have always named a variable.
-        if (!word.startsWith("-x") && !word.startsWith("-D") && !word.startsWith("-J")) {
-            OpenMpiOptions.refuseIfKnown(equals < 0 ? word : word.substring(0, equals));
-        }
+        OpenMpiOptions.refuseIfItHasACure(equals < 0 ? word : word.substring(0, equals));
         Option letter = word.length() > 2 ? Option.named(word.substring(0, 2)) : null;
         // After the letters that are followed by a number, anything else is a misspelt option.
         boolean counts = letter == Option.PES || letter == Option.COPIES || letter == Option.PES_PER_HOST;
         if (letter != null && letter.takesValue() && !(counts && Character.isLetter(word.charAt(2)))) {
             return new Given(letter, word.substring(2));
-        }
-        if (word.equals("-hV") || word.equals("-Vh")) {
-            return new Given(Option.HELP, "");
         }
         throw StartException.usage("Unknown option: '" + word + "' (see shmemrun --help)");
     }
@@ -93,7 +91,7 @@ final class Section {
         return values.isEmpty() ? null : values.getLast();
     }
 
-    /** Whether it says how many PEs run its program. */
+    /** Whether an option says how many PEs run this program. */
     boolean hasSize() {
         return last(Option.PES, Option.COPIES, Option.PES_PER_HOST, Option.HOST, Option.HOSTFILE) != null;
     }
@@ -133,12 +131,12 @@ final class Section {
         return new Program(ProgramSpec.Kind.CLASS, "", name);
     }
 
-    /** The program's own. Call {@link #program} first. */
+    /** The arguments of the program's {@code main}. Call {@link #program} first. */
     List<String> arguments() {
         return words.subList(1, words.size());
     }
 
-    /** Whether its arguments have a lone colon and then options, among them a number of PEs. */
+    /** Whether the program's arguments have a lone colon and then options, among them a number of PEs. */
     boolean seemsToHoldAnotherProgram() {
         boolean inOptions = false;
         for (int i = 1; i < words.size(); i++) {

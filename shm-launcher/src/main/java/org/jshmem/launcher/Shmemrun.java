@@ -14,6 +14,7 @@ import org.jshmem.launcher.output.DescriptorStream;
 import org.jshmem.launcher.output.LineSink;
 import org.jshmem.launcher.program.JvmOptions;
 import org.jshmem.launcher.program.Library;
+import org.jshmem.launcher.program.StartupCaches;
 import org.jshmem.launcher.supervise.CallerEnvironment;
 import org.jshmem.launcher.supervise.JobStatus;
 
@@ -78,7 +79,9 @@ final class Shmemrun {
             System.err.println(LineSink.PREFIX + "warning: " + warning);
         }
         AotCache cache = AotCache.fromScript();
-        builder.caches(cache);
+        if (System.getProperty(AotCache.LIBRARY_PROPERTY) != null) { // The start script has run.
+            builder.caches(new StartupCaches(AotCache.libraryJar(), cache == null ? null : cache.forPes()));
+        }
         Job job = new Job(builder.snapshot());
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             signalled = true;

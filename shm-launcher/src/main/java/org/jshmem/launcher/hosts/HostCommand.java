@@ -52,7 +52,6 @@ final class HostCommand {
 
     private static List<String> words() {
         Set<String> classPath = ownPlaces();
-        classPath.addAll(Library.slf4j());
         // JNR-FFI and what it uses, for binding and for a memfd.
         for (String place : System.getProperty("java.class.path", "").split(":", -1)) {
             if (new File(place).getName().matches("(jnr|jffi|asm)-.*\\.jar")) {

@@ -15,7 +15,7 @@ import org.jshmem.launcher.exit.StartException;
 public final class Checksums {
     private Checksums() {}
 
-    /** One for all that some jars and folders hold. */
+    /** One checksum of everything in those jars and folders. */
     public static long ofPlaces(Collection<String> places) {
         try (ClassPath classPath = ClassPath.exactly(places)) {
             long sum = 0;
@@ -34,22 +34,19 @@ public final class Checksums {
         }
     }
 
-    /** One for each jar, and for each class in a folder that the program reaches: a folder may hold anything else. */
+    /** A checksum of each jar, and of each class that the program may load from a folder, by the file's path. */
     static Map<String, Long> ofProgram(Executable executable, String libraryJar) {
         Map<String, Long> sums = new HashMap<>();
         try (ClassPath program = ClassPath.of(ClassPath.split(executable.classPath()));
                 ClassPath library = ClassPath.exactly(List.of(libraryJar))) {
-            ImportsScan.of(program, library, executable.roots());
             for (ClassPath.Entry entry : program.entries()) {
                 // A compiled source file is in a nameless jar, which every host has got from the launcher.
                 if (!entry.isFolder() && !entry.file.getPath().startsWith("/proc/")) {
                     sums.put(entry.file.getPath(), ofJar(entry.file));
                 }
             }
-            for (File file : program.consulted()) {
-                if (file.getName().endsWith(".class") && file.isFile()) {
-                    sums.put(file.getPath(), ofFile(file));
-                }
+            for (File file : new ClassScan(program, library, executable.roots()).classFilesInFolders()) {
+                sums.put(file.getPath(), ofFile(file));
             }
             return sums;
         } catch (IOException e) {

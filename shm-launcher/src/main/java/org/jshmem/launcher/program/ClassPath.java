@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -54,11 +54,7 @@ final class ClassPath implements AutoCloseable {
                 return entry == null ? null : jar.getInputStream(entry);
             }
             File resource = new File(file, name);
-            if (!resource.isFile()) {
-                return null;
-            }
-            consulted.add(resource);
-            return new FileInputStream(resource);
+            return resource.isFile() ? new FileInputStream(resource) : null;
         }
 
         /** The names of its resources. */
@@ -76,7 +72,6 @@ final class ClassPath implements AutoCloseable {
             for (int listed = 0; !folders.isEmpty() && listed < MOST_FILES_LISTED; ) {
                 String prefix = folders.remove();
                 File folder = new File(file, prefix);
-                consulted.add(folder);
                 for (String child : Objects.requireNonNullElse(folder.list(), new String[0])) {
                     listed++;
                     if (child.contains(".") || !new File(folder, child).isDirectory()) { // No package has a dot.
@@ -91,7 +86,7 @@ final class ClassPath implements AutoCloseable {
     }
 
     private final List<Entry> entries = new ArrayList<>();
-    private final Set<File> consulted = new LinkedHashSet<>();
+    private final Set<File> places = new HashSet<>();
 
     private ClassPath() {}
 
@@ -146,13 +141,8 @@ final class ClassPath implements AutoCloseable {
         return null;
     }
 
-    /** The files and folders, present or not, on which the answers so far depend. */
-    Set<File> consulted() {
-        return consulted;
-    }
-
     private void add(File place, boolean followsManifest) {
-        if (!consulted.add(place)) {
+        if (!places.add(place)) {
             return;
         }
         if (place.isDirectory()) {

@@ -8,9 +8,7 @@ import java.nio.file.Path;
 import java.security.CodeSource;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import org.jshmem.launcher.exit.StartException;
 
 /** Where this JVM found the library, be it in jars or in folders of classes. The PEs use the same copy. */
@@ -18,21 +16,11 @@ public final class Library {
     /** Each module of the library has this resource, so a new module needs no change here. */
     static final String MARKER = "META-INF/jshmem/library";
 
-    static final String SLF4J = "org/slf4j/Logger.class";
-
     private Library() {}
 
     /** What a program compiles against, and runs with under plain {@code java}. */
     public static String classPath() {
-        Set<String> places = new LinkedHashSet<>(modules());
-        places.addAll(slf4j());
-        return String.join(":", places);
-    }
-
-    /** The jar of the SLF4J API. A launcher that runs inside a PE may have none. */
-    public static List<String> slf4j() {
-        List<String> copies = placesOf(SLF4J);
-        return copies.isEmpty() ? copies : List.of(copies.getFirst());
+        return String.join(":", modules());
     }
 
     /** The jar or folder that a class came from. */
@@ -45,17 +33,13 @@ public final class Library {
         return Path.of(System.getProperty("java.home"), "bin", "java").toString();
     }
 
+    /** The jars and folders of this JVM's class path that hold a module of the library. */
     public static List<String> modules() {
-        return placesOf(MARKER);
-    }
-
-    /** The jars and folders of this JVM's class path that hold a resource. */
-    private static List<String> placesOf(String resource) {
         List<String> places = new ArrayList<>();
         try {
-            for (URL url : Collections.list(Library.class.getClassLoader().getResources(resource))) {
-                String text = url.toString(); // file:FOLDER/RESOURCE or jar:file:JAR!/RESOURCE
-                String place = text.substring(0, text.length() - resource.length() - 1);
+            for (URL url : Collections.list(Library.class.getClassLoader().getResources(MARKER))) {
+                String text = url.toString(); // file:FOLDER/MARKER or jar:file:JAR!/MARKER
+                String place = text.substring(0, text.length() - MARKER.length() - 1);
                 places.add(path(place.startsWith("jar:") ? place.substring(4, place.length() - 1) : place));
             }
         } catch (IOException e) {

@@ -14,6 +14,8 @@ import org.jshmem.launcher.pe.Boot;
 /**
  * The jar at the start of every PE's class path: JShmem's classes, and nothing else. The published jars will not do,
  * because their manifests, and whatever has been shaded into them, would hide the program's own.
+ *
+ * <p>The Java API writes this jar for each job. For the command, the build makes it as {@code lib/pe/library.jar}.
  */
 public final class LibraryJar {
     private static final String PACKAGES = "org/jshmem/";

@@ -23,9 +23,14 @@ public final class PeCommand {
     /** Performance data is a file in /tmp, which a killed JVM leaves behind. */
     public static final String NO_PERFORMANCE_DATA = "-XX:-UsePerfData";
 
-    /** Lets {@link Boot} load the Vector API. {@code --add-modules} would print a warning, and rule out a cache. */
-    public static final List<String> VECTOR_API = List.of(
-            "--add-exports=java.base/jdk.internal.module=ALL-UNNAMED", "-D" + Boot.VECTOR_API_PROPERTY + "=true");
+    /**
+     * Allows {@link Boot} to load the Vector API. {@code --add-modules} would print a warning, and rule out an AOT
+     * cache. The cache is made with this option, so every PE that uses the cache needs the option too.
+     */
+    public static final String EXPORT_MODULE_LOADER = "--add-exports=java.base/jdk.internal.module=ALL-UNNAMED";
+
+    /** Has {@link Boot} load the Vector API. That delays a start, so a small program that needs none goes without. */
+    public static final String LOAD_VECTOR_API = "-D" + Boot.VECTOR_API_PROPERTY + "=true";
 
     /** Linux refuses an argument of 128 KiB, and a character takes up to three bytes. */
     private static final int LONGEST_WORD = 32 * 1024;
@@ -37,6 +42,7 @@ public final class PeCommand {
     private final List<String> classPath = new ArrayList<>();
     private final List<String> options = new ArrayList<>();
     private final Map<String, String> longWords = new HashMap<>();
+    private final boolean loadsVectorApi;
     private @Nullable Path aotCache;
 
     /** An agent runs before {@link Boot} can ask to die with the launcher, and may wait there for ever. */
@@ -54,29 +60,22 @@ public final class PeCommand {
         }
         executable = compiled != null ? compiled.writeTo(files) : Executable.of(program, jvm, files);
         StartupCaches caches = request.caches();
-        Path cachedJar = caches == null ? null : caches.libraryJar();
-        Path library = cachedJar != null ? cachedJar : files.write("jshmem-library-", LibraryJar::writeTo);
-        boolean namedWithoutPath =
-                program.kind() == ProgramSpec.Kind.CLASS && program.classPath().isEmpty();
-        Imports imports = imports(library, program.kind() == ProgramSpec.Kind.SOURCE ? null : caches);
-        if (namedWithoutPath && !imports.hasMainClass()) {
-            throw StartException.usage(
-                    "'" + program.name() + "' is no program: give App.jar, App.java or -cp PATH MainClass");
+        Path library = caches != null ? caches.libraryJar() : files.write("jshmem-library-", LibraryJar::writeTo);
+        try (ClassPath programClasses = ClassPath.of(ClassPath.split(executable.classPath()));
+                ClassPath libraryClasses = ClassPath.exactly(List.of(library.toString()))) {
+            requireMainClass(program, programClasses);
+            loadsVectorApi = new ClassScan(programClasses, libraryClasses, executable.roots()).mayUseVectorApi();
+        } catch (IOException e) {
+            throw new StartException("cannot read the class path: " + e, e);
         }
 
         classPath.add(library.toString());
         if (!executable.classPath().equals(library.toString())) { // As for the run that trains an AOT cache.
             classPath.add(executable.classPath());
         }
-        if (imports.slf4j() || jvm.has("-Dslf4j.provider")) {
-            classPath.addAll(Library.slf4j());
-        }
-        if (imports.vectorApi()) {
-            options.addAll(VECTOR_API);
-        }
         addUsersOptions();
         boolean suitsCache = jvm.suitAotCache() && !JvmOptions.hasAny(executable.jvmOptions(), "--", "-javaagent");
-        aotCache = caches != null && cachedJar != null && suitsCache ? caches.forPes(imports.vectorApi()) : null;
+        aotCache = caches != null && suitsCache ? caches.aotCache() : null;
         boolean agents = request.debugger() != null || jvm.has("-agent", "-javaagent", "-Xrun");
         guard = agents ? dieWithParentPrefix() : List.of();
     }
@@ -128,6 +127,12 @@ public final class PeCommand {
             command.add("-XX:AOTCache=" + aotCache);
             command.addAll(QuickStart.OPTIONS);
         }
+        if (loadsVectorApi || aotCache != null) {
+            command.add(EXPORT_MODULE_LOADER);
+        }
+        if (loadsVectorApi) {
+            command.add(LOAD_VECTOR_API);
+        }
         command.addAll(jvm.sizing());
         for (String option : options) {
             command.add(shortened(option));
@@ -157,23 +162,13 @@ public final class PeCommand {
         }
     }
 
-    private Imports imports(Path libraryJar, @Nullable StartupCaches caches) {
-        List<File> places = ClassPath.split(executable.classPath());
-        ImportsCache cache =
-                caches == null ? null : new ImportsCache(caches.importsFolder(), executable.roots(), places);
-        Imports known = cache == null ? null : cache.load();
-        if (known != null) {
-            return known;
-        }
-        try (ClassPath program = ClassPath.of(places);
-                ClassPath library = ClassPath.exactly(List.of(libraryJar.toString()))) {
-            Imports imports = ImportsScan.of(program, library, executable.roots());
-            if (cache != null) {
-                cache.store(imports, program.consulted());
-            }
-            return imports;
-        } catch (IOException e) {
-            throw new StartException("cannot read the class path: " + e, e);
+    /** A lone word that names no class is more likely a mistyped file, so it is refused as a wrong command line. */
+    private static void requireMainClass(ProgramSpec program, ClassPath classes) {
+        if (program.kind() == ProgramSpec.Kind.CLASS
+                && program.classPath().isEmpty()
+                && classes.find(program.name().replace('.', '/') + ".class") == null) {
+            throw StartException.usage(
+                    "'" + program.name() + "' is no program: give App.jar, App.java or -cp PATH MainClass");
         }
     }
 

@@ -110,7 +110,7 @@ final class SourceCompiler {
         String packageName = unit.getPackageName() == null ? "" : unit.getPackageName() + ".";
         Path root = sourceRoot(packageName);
         files.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of(root));
-        files.setLocation(StandardLocation.CLASS_PATH, ClassPath.split(searchPath(classPath)));
+        files.setLocation(StandardLocation.CLASS_PATH, ClassPath.split(Library.classPath() + ":" + classPath));
         if (Files.exists(root.resolve("module-info.java"))) {
             addLibraryModules();
         }
@@ -133,14 +133,6 @@ final class SourceCompiler {
                 mainClasses,
                 roots,
                 List.of("-Djdk.launcher.sourcefile=" + file));
-    }
-
-    /** The order of a PE's class path. */
-    private static String searchPath(String classPath) {
-        List<String> places = new ArrayList<>(Library.modules());
-        places.add(classPath);
-        places.addAll(Library.slf4j());
-        return String.join(":", places);
     }
 
     private void addLibraryModules() {

@@ -3,16 +3,11 @@ package org.jshmem.launcher.program;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** What earlier jobs have left for later ones to start faster. Each method returns null if there is nothing. */
-public interface StartupCaches {
-    /** A copy of the {@link LibraryJar}. */
-    @Nullable
-    Path libraryJar();
-
-    /** The AOT cache for PEs whose class path starts with that jar. */
-    @Nullable
-    Path forPes(boolean vectorApi);
-
-    /** Where {@link ImportsCache} may keep its files. */
-    Path importsFolder();
-}
+/**
+ * The ready-made files from which the PEs of the {@code shmemrun} command start faster.
+ *
+ * @param libraryJar the installation's {@link LibraryJar}
+ * @param aotCache the AOT cache for PEs whose class path starts with that jar; null if there is none. A PE whose AOT
+ *     cache has been deleted starts without it
+ */
+public record StartupCaches(Path libraryJar, @Nullable Path aotCache) {}

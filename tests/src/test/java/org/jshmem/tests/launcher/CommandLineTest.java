@@ -88,6 +88,7 @@ class CommandLineTest {
                 "-n 0 App.jar | '0'",
                 "-n 1025 App.jar | 1024",
                 "-n many App.jar | 'many'",
+                "--tag-output=true App.jar | --tag-output takes no value",
                 "--frobnicate App.jar | --frobnicate",
                 "Absent.jar | Absent.jar",
                 "Absent.java | Absent.java",

@@ -62,7 +62,7 @@ class FirstRunTest {
     }
 
     @Test
-    void firstRunsAtOnceMakeOneSetOfCachesAndACorruptOneIsMadeAgain() throws IOException {
+    void firstRunsAtOnceMakeOneSetOfCachesAndNeitherDamageNorDeletionFailsAJob() throws IOException {
         List<Running> jobs = Stream.generate(() -> hello("-n 4").start())
                 .limit(Effort.of(3, 8))
                 .toList();
@@ -83,6 +83,20 @@ class FirstRunTest {
         }
         assertHello(hello("-n 4").run());
         assertCachesAreAccepted();
+
+        assertHello(helloWithCachesDeletedDuringItsStart());
+    }
+
+    /** The launcher waits at a pipe for its host file: it has found the caches, and no PE has started. */
+    private Outcome helloWithCachesDeletedDuringItsStart() {
+        Command.of("mkfifo", "hosts").in(folder).run().assertHealthy();
+        try (Running job = hello("--hostfile " + folder.resolve("hosts")).start()) {
+            Command.bash("exec >hosts && rm -r jshmem/aot && echo localhost slots=4")
+                    .in(folder)
+                    .run()
+                    .assertHealthy();
+            return job.await();
+        }
     }
 
     @Test

@@ -102,8 +102,8 @@ class OpenMpiOptionsTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "--rank-by core | --rank-by is an option of Open MPI's",
-                "-nooversubscribe | -nooversubscribe is an option of Open MPI's",
+                "--rank-by core | Unknown option: '--rank-by'",
+                "-nooversubscribe | Unknown option: '-nooversubscribe'",
                 "-cpu-set=0 | taskset",
                 "-host localhost,-oProxyCommand=x:2 | '-oProxyCommand=x' is no host's name",
                 "-host a;b | 'a;b' is no host's name",

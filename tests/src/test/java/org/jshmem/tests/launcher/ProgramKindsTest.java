@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jshmem.Shmem;
+import org.jshmem.launcher.program.Library;
 import org.jshmem.tests.support.Command;
 import org.jshmem.tests.support.Outcome;
 import org.junit.jupiter.api.Test;
@@ -41,7 +42,7 @@ class ProgramKindsTest {
     void aFatJarWithItsOwnLibraryAndLoggingProviderRunsInSilence() throws IOException {
         Path app = jarOf(folder.resolve("App.jar"), Logging.class);
         try (FileSystem fat = FileSystems.newFileSystem(app)) {
-            for (String library : libraryClassPath().split(":", -1)) {
+            for (String library : (libraryClassPath() + ":" + Library.placeOf(LoggerFactory.class)).split(":", -1)) {
                 copyClasses(Path.of(library), fat);
             }
             write(

@@ -3,24 +3,22 @@ package org.jshmem.tests.programs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.jshmem.launcher.program.LibraryJar;
 import org.jshmem.tests.support.Command;
 import org.jshmem.tests.support.Outcome;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A program sees what it would under {@code java}, and the library; SLF4J and the Vector API only if it uses them. */
+/** A program sees what it would under {@code java}, and the library and the Vector API. */
 class ClassPathTest {
-    private static final String LOGS = """
-            class Logs {
-                static {
-                    IO.println(org.slf4j.helpers.MessageFormatter.format("{} logs", "it").getMessage());
-                }
-            }
-            """;
+    private static final String VECTOR_API = "--add-modules=jdk.incubator.vector";
 
     private static final String SUMS = """
             class Sums {
@@ -93,21 +91,19 @@ class ClassPathTest {
     }
 
     @Test
-    void slf4jIsThereForAJarOfTheProgramThatLacksItEvenIfLoadedByName() throws IOException {
-        here.compile("plugin", LOGS);
+    void theVectorApiIsThereForAJarThatIsLoadedByName() throws IOException {
+        here.compile("plugin", SUMS + "class Plugin { static { new Sums().main(); } }", VECTOR_API);
         here.jar("plugin.jar", "plugin");
         here.compile("classes", "class App { void main(String[] args) throws Exception { Class.forName(args[0]); } }");
         here.jar("App.jar", "classes", "Main-Class: App", "Class-Path: plugin.jar");
-        here.write("Source.java", "class Source { void main() { new Logs(); } }" + LOGS);
 
-        assertThat(here.shmemrun("App.jar", "Logs").run().assertHealthy().lines())
-                .containsExactly("it logs");
-        assertThat(here.shmemrun("Source.java").run().assertHealthy().lines()).containsExactly("it logs");
+        assertThat(here.shmemrun("App.jar", "Plugin").run().assertHealthy().lines())
+                .containsExactly("4");
     }
 
     @Test
     void theVectorApiNeedsNoFlagAndIsNotLoadedForANeighbourThatDoesWithout() throws IOException {
-        here.compile("classes", SUMS + "class Plain { void main() {} }", "--add-modules=jdk.incubator.vector");
+        here.compile("classes", SUMS + "class Plain { void main() {} }", VECTOR_API);
         here.jar("App.jar", "classes", "Main-Class: Sums");
         here.write("source/Sums.java", SUMS);
 
@@ -129,14 +125,35 @@ class ClassPathTest {
     }
 
     @Test
-    void whatAProgramImportsIsLookedAtAgainWhenItChanges() throws IOException {
-        here.compile("classes", "class App { void main() { new Part().main(); } } class Part { void main() {} }");
-        here.shmemrun("-cp", "classes", "App").run().assertHealthy();
-        here.shmemrun("-cp", "classes", "App").run().assertHealthy();
+    void theVectorApiIsThereForAProgramThatIsTooLargeToScan() throws IOException {
+        StringBuilder chain = new StringBuilder(SUMS.replace("Sums", "Part100"));
+        for (int i = 0; i < 100; i++) {
+            chain.append("class Part%d { void main() { new Part%d().main(); } }".formatted(i, i + 1));
+        }
+        here.compile("classes", chain.toString(), VECTOR_API);
 
-        here.compile("classes", SUMS.replace("Sums", "Part"), "--add-modules=jdk.incubator.vector");
-
-        assertThat(here.shmemrun("-cp", "classes", "App").run().assertHealthy().lines())
+        assertThat(here.shmemrun("-cp", "classes", "Part0")
+                        .run()
+                        .assertHealthy()
+                        .lines())
                 .containsExactly("4");
+    }
+
+    @Test
+    void theCommandAndTheJavaApiGiveAPeTheSameLibrary() throws IOException {
+        Path written = here.folder().resolve("library.jar");
+        try (OutputStream out = Files.newOutputStream(written)) {
+            LibraryJar.writeTo(out);
+        }
+
+        assertThat(namesIn(Command.ROOT.resolve("shm-launcher/target/lib/pe/library.jar")))
+                .contains("org/jshmem/Shmem.class")
+                .isEqualTo(namesIn(written));
+    }
+
+    private static List<String> namesIn(Path jar) throws IOException {
+        try (ZipFile zip = new ZipFile(jar.toFile())) {
+            return zip.stream().map(ZipEntry::getName).sorted().toList();
+        }
     }
 }

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.jshmem.launcher.program.PeCommand;
 import org.jshmem.tests.support.Command;
 import org.jshmem.tests.support.Outcome;
 import org.junit.jupiter.api.BeforeEach;
@@ -68,6 +69,7 @@ class JvmOptionsTest {
         String loaded = Command.of(
                         Command.JAVA,
                         "--enable-native-access=ALL-UNNAMED",
+                        PeCommand.EXPORT_MODULE_LOADER,
                         cache,
                         "-XX:AOTMode=on",
                         "-Xlog:class+load",

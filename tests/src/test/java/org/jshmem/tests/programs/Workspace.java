@@ -11,9 +11,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.spi.ToolProvider;
-import java.util.stream.Stream;
+import org.jshmem.launcher.program.Library;
 import org.jshmem.tests.support.Command;
 import org.jshmem.tests.support.Outcome;
+import org.slf4j.Logger;
 
 /** A folder in which a test builds a program, and runs it by {@code java} and by {@code shmemrun}. */
 record Workspace(Path folder) {
@@ -21,10 +22,7 @@ record Workspace(Path folder) {
     static final String LIBRARY =
             Command.shmemrun("--classpath").run().assertHealthy().out().strip();
 
-    static final String SLF4J = Stream.of(LIBRARY.split(":", -1))
-            .filter(jar -> jar.contains("slf4j-api"))
-            .findFirst()
-            .orElseThrow();
+    static final String SLF4J = Library.placeOf(Logger.class);
 
     Path write(String name, String text) throws IOException {
         Path file = folder.resolve(name);
