@@ -16,6 +16,8 @@ module org.jshmem.heap {
             org.jshmem.ucx,
             org.jshmem.tools,
             org.jshmem.launcher;
+    exports org.jshmem.heap.join to
+            org.jshmem.launcher;
     exports org.jshmem.heap.linux to
             org.jshmem.atomics,
             org.jshmem,

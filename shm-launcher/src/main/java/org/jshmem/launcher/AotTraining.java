@@ -116,6 +116,7 @@ final class AotTraining {
     private static boolean isJobVariable(String name) {
         return name.startsWith("SHMEM_")
                 || name.startsWith("SMA_")
+                || BatchAllocation.isMarkedBy(name)
                 || name.startsWith(Shmemrun.HIDDEN)
                 || name.startsWith(CallerEnvironment.PART);
     }

@@ -64,6 +64,9 @@ final class Arguments {
                 }
             }
             Hosts named = hostsOf(section);
+            if (named == null && i == 0 && !has(Option.CHECK)) { // The race checker works on one host only.
+                named = BatchAllocation.ofThisScript();
+            }
             lastNamed = named != null ? named : lastNamed;
             String perHost = section.last(Option.PES_PER_HOST);
             if (perHost != null) {
@@ -126,7 +129,7 @@ final class Arguments {
     /** The hosts that a program's options name, if any. A list on the command line overrules a file. */
     private static @Nullable Hosts hostsOf(Section section) {
         String file = section.last(Option.HOSTFILE);
-        Hosts inFile = file == null ? null : read(Option.HOSTFILE, () -> Hosts.inFile(Path.of(file)));
+        Hosts inFile = file == null ? null : read(Option.HOSTFILE, () -> HostFile.read(Path.of(file)));
         return section.last(Option.HOST) == null
                 ? inFile
                 : read(Option.HOST, () -> Hosts.inList(String.join(",", section.all(Option.HOST))));

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jshmem.heap.job.HostMap;
 import org.jshmem.heap.job.JobLayout;
+import org.jshmem.launcher.exit.StartException;
 import org.jshmem.launcher.hosts.HostOptions;
 import org.jshmem.launcher.output.OutputFiles;
 import org.jshmem.launcher.program.JvmRequest;
@@ -43,7 +44,7 @@ public final class JobBuilder {
     private @Nullable Path profileDir;
     private @Nullable Duration timeout;
     private @Nullable StartupCaches caches;
-    private List<String> remoteShell = List.of("ssh");
+    private @Nullable List<String> remoteShell;
     private @Nullable String network;
     private boolean dealsToHosts;
 
@@ -103,12 +104,15 @@ public final class JobBuilder {
         return hosts(Hosts.inList(list));
     }
 
-    /** As {@link #hosts(String)}, from a file with a line such as {@code a slots=4} for each. It is read at once. */
+    /** As {@link #hosts(String)}, from a host file of Open MPI, MPICH or PBS. It is read at once. */
     public JobBuilder hostfile(Path file) {
-        return hosts(Hosts.inFile(file));
+        return hosts(HostFile.read(file));
     }
 
-    /** Sets the command that starts JShmem on another host. It is called as {@code ssh} is, which is the default. */
+    /**
+     * Sets the command that starts JShmem on another host: {@code srun}, or one that is called as {@code ssh} is. The
+     * default is {@code srun} for the hosts of this process's Slurm allocation, and otherwise {@code ssh}.
+     */
     public JobBuilder remoteShell(String... command) {
         require(command.length > 0 && !command[0].isBlank(), "a remote shell is a command", String.join(" ", command));
         remoteShell = List.of(command);
@@ -316,6 +320,24 @@ public final class JobBuilder {
         if (!named || pes > JobLayout.MAX_PES) {
             return null;
         }
+        try {
+            HostMap map = HostMap.of(place(programs));
+            String own = ThisHost.current().name();
+            List<String> others = new ArrayList<>(map.names());
+            others.remove(own);
+            if (others.isEmpty()) {
+                return null;
+            }
+            List<String> shell =
+                    remoteShell != null ? remoteShell : new BatchAllocation(System.getenv()).remoteShell(others);
+            return new HostOptions(map, own, shell, network);
+        } catch (IllegalArgumentException e) {
+            throw new LaunchException(StartException.usage(String.valueOf(e.getMessage())));
+        }
+    }
+
+    /** Returns the host of each PE. */
+    private List<String> place(List<JvmRequest> programs) {
         List<String> hostOfPe = new ArrayList<>();
         for (int first = 0, end; first < parts.size(); first = end) {
             int count = programs.get(first).pes();
@@ -325,9 +347,12 @@ public final class JobBuilder {
             Hosts hosts = Objects.requireNonNullElse(parts.get(first).hosts, Hosts.inList("localhost"));
             hostOfPe.addAll(hosts.place(count, dealsToHosts));
         }
-        HostMap map = HostMap.of(hostOfPe);
-        String own = Hosts.thisHost();
-        return map.names().equals(List.of(own)) ? null : new HostOptions(map, own, remoteShell, network);
+        for (Part part : parts) {
+            if (part.hosts != null) {
+                part.hosts.requireWithinLimits(hostOfPe);
+            }
+        }
+        return hostOfPe;
     }
 
     private static void require(boolean holds, String rule, Object value) {

@@ -16,6 +16,9 @@ enum ForeignLauncher {
 
     private static final long UNSET = -1;
 
+    /** Few enough to leave room in a job's name, even at three bytes each. */
+    private static final int KEPT_CHARACTERS = 16;
+
     final String command;
     final String rankVariable;
     private final String sizeVariable;
@@ -45,6 +48,11 @@ enum ForeignLauncher {
         return step ? Optional.of(SLURM) : Optional.empty();
     }
 
+    /** Whether this is the shell of {@code srun --pty}. Only that task has a terminal, so no other runs what is typed. */
+    boolean isInteractive() {
+        return this == SLURM && System.getenv("SLURM_PTY_PORT") != null;
+    }
+
     int rank() {
         return Math.clamp(number(rankVariable), 0, Integer.MAX_VALUE);
     }
@@ -59,7 +67,7 @@ enum ForeignLauncher {
         if (spread != UNSET && (this == SLURM ? spread > 1 : spread < tasks())) {
             throw new IllegalArgumentException(command + " has put its " + tasks() + " tasks on several hosts ("
                     + spreadVariable + "=" + spread + "), but joined PEs must share one. Keep them on one host, or"
-                    + " start the job with shmemrun --host a:4,b:4");
+                    + " start the job with shmemrun --host a:4,b:4 (in an allocation, shmemrun alone)");
         }
         return new JoinRequest(command + "-" + runName(), rank(), tasks(), false);
     }
@@ -68,7 +76,7 @@ enum ForeignLauncher {
     private String runName() {
         String namespace = System.getenv("PMIX_NAMESPACE");
         if (this == OPEN_MPI && namespace != null) {
-            return namespace;
+            return shortened(namespace);
         }
         if (this == SLURM) {
             return number("SLURM_JOB_ID") + "." + number("SLURM_STEP_ID");
@@ -79,6 +87,12 @@ enum ForeignLauncher {
             process = process.parent().orElse(process);
         }
         return Long.toString(process.pid());
+    }
+
+    /** Open MPI's name for a run holds a host's name, of any length. Its end has mpirun's process id. */
+    private static String shortened(String name) {
+        int cut = name.length() - KEPT_CHARACTERS;
+        return cut <= 0 ? name : Integer.toHexString(name.hashCode()) + "-" + name.substring(cut);
     }
 
     private boolean isSet() {

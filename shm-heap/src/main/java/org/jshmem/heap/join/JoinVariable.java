@@ -5,32 +5,39 @@ import org.jshmem.heap.job.HeapException;
 import org.jshmem.heap.job.JobFile;
 import org.jshmem.heap.linux.LinuxProcess;
 
-/** {@code JSHMEM_JOIN}, which makes {@code init} join a job. */
+/** {@code JSHMEM_JOIN}, which decides whether {@code init} joins a job, and which. */
 public final class JoinVariable {
     private static final String NAME = "JSHMEM_JOIN";
+
+    /** The advice for tasks that have joined by default, and were not meant to. */
+    static final String HOW_TO_RUN_ALONE = "To make each task a job of its own, set " + NAME + "=off";
 
     private JoinVariable() {}
 
     /**
-     * Returns the job that the environment asks for. If that is none, and this JVM is one of several tasks of another
-     * launcher, it says so on standard error.
+     * Returns the job that the environment asks for. Without the variable, that is the job of all the tasks that another
+     * launcher has started along with this JVM.
      *
-     * @throws HeapException if the value cannot be followed
+     * @throws HeapException if the value cannot be followed, or those tasks cannot be one job
      */
     public static Optional<JoinRequest> read() {
         String value = System.getenv().getOrDefault(NAME, "").strip();
         if (value.isEmpty()) {
-            warnIfOneOfSeveral();
-            return Optional.empty();
+            return ofSeveralTasks();
         }
-        if (isInheritedFromPe(NAME)) {
+        if (value.equalsIgnoreCase("off") || isInheritedFromPe(NAME)) {
             return Optional.empty();
         }
         try {
-            return Optional.of(value.equals("auto") ? fromLauncher() : parse(value));
+            return Optional.of(value.equalsIgnoreCase("auto") ? fromLauncher() : parse(value));
         } catch (IllegalArgumentException e) {
             throw new HeapException(NAME + "=" + value + ": " + e.getMessage(), e);
         }
+    }
+
+    /** Whether a task of another launcher, or a PE, has started this process with that variable of its own. */
+    public static boolean isInsideAnotherJob(String variable) {
+        return ForeignLauncher.ofThisProcess().isPresent() || isInheritedFromPe(variable);
     }
 
     private static JoinRequest parse(String value) {
@@ -47,7 +54,7 @@ public final class JoinVariable {
         } catch (NumberFormatException e) {
             // Refused below, with the form that is expected.
         }
-        throw new IllegalArgumentException("expected NAME:PE:PES, as in prices:0:3, or auto");
+        throw new IllegalArgumentException("expected NAME:PE:PES, as in prices:0:3, or auto, or off");
     }
 
     private static JoinRequest fromLauncher() {
@@ -57,12 +64,21 @@ public final class JoinVariable {
                 .request();
     }
 
-    private static void warnIfOneOfSeveral() {
+    private static Optional<JoinRequest> ofSeveralTasks() {
         ForeignLauncher launcher = ForeignLauncher.ofThisProcess().orElse(null);
-        if (launcher != null && launcher.tasks() > 1 && !isInheritedFromPe(launcher.rankVariable)) {
-            System.err.println("jshmem: this JVM is task " + launcher.rank() + " of " + launcher.tasks() + " of "
-                    + launcher.command + ", but runs as a job of one PE. To make the tasks one job, set " + NAME
-                    + "=auto, or use shmemrun");
+        if (launcher == null
+                || launcher.tasks() == 1
+                || launcher.isInteractive()
+                || isInheritedFromPe(launcher.rankVariable)) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(launcher.request());
+        } catch (IllegalArgumentException e) {
+            throw new HeapException(
+                    "cannot join the other tasks of " + launcher.command + ": " + e.getMessage() + ". "
+                            + HOW_TO_RUN_ALONE,
+                    e);
         }
     }
 

@@ -188,7 +188,8 @@ public final class Meeting {
                 }
                 boolean due = !reminded && elapsed() >= REMINDER_NANOS;
                 if ((due || (lost && !attendance.gone().equals(reported))) && !control.hasMet()) {
-                    System.err.println("jshmem: " + request + " goes on waiting. " + attendance);
+                    System.err.println(
+                            "jshmem: " + request + " goes on waiting. " + attendance + (due ? advice(file) : ""));
                 }
                 reminded |= due;
                 reported = attendance.gone();
@@ -197,11 +198,21 @@ public final class Meeting {
         }
     }
 
+    /** Why PEs that are running may still not have come. */
+    private String advice(MeetingFile file) throws IOException {
+        String namesakes = file.describeNamesakes();
+        if (!namesakes.isEmpty()) {
+            return namesakes;
+        }
+        return ". Only JVMs that share one " + MeetingFile.FOLDER + " can meet"
+                + (request.restartable() ? "" : ". " + JoinVariable.HOW_TO_RUN_ALONE);
+    }
+
     /** Under the gate, so that the last PE either counts this one in, or finds it gone. */
     private void giveUp(MeetingFile file, JobControl control, String reason) throws IOException {
         try (FileLock _ = awaitGate(file)) {
             if (!control.hasMet()) {
-                String message = reason + Attendance.of(file, control);
+                String message = reason + Attendance.of(file, control) + file.describeNamesakes();
                 file.leaveSeat();
                 throw new HeapException(message);
             }

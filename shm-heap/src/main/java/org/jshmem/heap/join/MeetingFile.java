@@ -22,6 +22,9 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
+import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jshmem.heap.job.HeapException;
 import org.jshmem.heap.job.JobFile;
 import org.jshmem.heap.job.JobLayout;
@@ -112,6 +115,25 @@ final class MeetingFile implements Closeable {
         } catch (IOException | HeapException e) {
             // It has gone, or is not ours to remove. Only the job of that name needs to know.
         }
+    }
+
+    /** Says which other users have a file for a job of this name, since PEs of two users never meet; or nothing. */
+    String describeNamesakes() throws IOException {
+        String job = path.getFileName().toString().substring(PREFIX.length());
+        Pattern namesake = Pattern.compile(JobFile.NAME_PREFIX + "(\\d+)-" + Pattern.quote(job));
+        StringJoiner users = new StringJoiner(" and user ");
+        try (DirectoryStream<Path> paths = Files.newDirectoryStream(FOLDER)) {
+            for (Path other : paths) {
+                Matcher match = namesake.matcher(other.getFileName().toString());
+                if (match.matches() && !other.equals(path)) {
+                    users.add(match.group(1));
+                }
+            }
+        }
+        return users.length() == 0
+                ? ""
+                : ". PEs of user " + users + " have come under this name too, but this PE runs as user " + USER
+                        + ": run all PEs of a job as one user";
     }
 
     /** Whether the job's name still leads to this file. */

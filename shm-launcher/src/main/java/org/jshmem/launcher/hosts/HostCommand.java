@@ -28,21 +28,30 @@ final class HostCommand {
 
     /** Takes the remote shell's words, or none for this host. */
     static ProcessBuilder builder(List<String> remoteShell, String host) {
-        // A signal to the process group is for the job's launcher, which needs this process to pass it on. A remote
-        // shell stays in the group and ignores them, since it may have to ask for a password on the terminal.
+        // A signal to the process group is for the job's launcher, which needs this process to pass it on. So the
+        // process leaves the group. But ssh may have to ask for a password on the terminal: it stays, and ignores them.
+        ProcessBuilder builder = new ProcessBuilder();
         List<String> command = new ArrayList<>();
         if (remoteShell.isEmpty()) {
             command.add("setsid");
-            command.addAll(words());
+            command.addAll(words(List.of()));
+        } else if (Srun.is(remoteShell)) {
+            command.add("setsid");
+            command.addAll(Srun.words(remoteShell, host));
+            command.addAll(words(Srun.takeVariables(builder.environment())));
         } else {
             command.addAll(List.of("sh", "-c", "trap '' INT QUIT USR1 ALRM XCPU; exec \"$@\"", "sh"));
             command.addAll(remoteShell);
             command.add(host);
-            words().forEach(word -> command.add(quoted(word)));
+            words(List.of()).forEach(word -> command.add(quoted(word)));
         }
-        ProcessBuilder builder = new ProcessBuilder(command);
-        builder.environment().keySet().removeAll(JvmOptions.VARIABLES); // They are meant for the PEs.
-        return builder;
+        builder.environment().keySet().removeAll(JvmOptions.VARIABLES); // The remote shell may be a Java program.
+        return builder.command(command);
+    }
+
+    /** A command with which the user can try whether the remote shell reaches a host. */
+    static String trial(List<String> remoteShell, String host) {
+        return String.join(" ", remoteShell) + (Srun.is(remoteShell) ? " --overlap -N1 -n1 -w " : " ") + host + " true";
     }
 
     /** As ssh does, a remote shell joins its words and has a shell split them again. */
@@ -50,7 +59,18 @@ final class HostCommand {
         return word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 
-    private static List<String> words() {
+    /** The variables, each as {@code NAME=value}, are set for the host's launcher. */
+    private static List<String> words(List<String> variables) {
+        List<String> words = new ArrayList<>(List.of("env"));
+        // A login's JVM options are meant for the user's programs, and may contradict those of the host's launcher.
+        JvmOptions.VARIABLES.forEach(name -> words.addAll(List.of("-u", name)));
+        words.add("LC_ALL=C.UTF-8"); // A login may have no locale, and a JVM then garbles its children's arguments.
+        words.addAll(variables);
+        words.addAll(javaWords());
+        return words;
+    }
+
+    private static List<String> javaWords() {
         Set<String> classPath = ownPlaces();
         // JNR-FFI and what it uses, for binding and for a memfd.
         for (String place : System.getProperty("java.class.path", "").split(":", -1)) {
@@ -59,8 +79,6 @@ final class HostCommand {
             }
         }
         return List.of(
-                "env",
-                "LC_ALL=C.UTF-8", // A login may have no locale, and a JVM then garbles its children's arguments.
                 Library.java(),
                 "-XX:+UseSerialGC",
                 "-Xms32m",

@@ -133,9 +133,8 @@ final class RemoteHost {
         StringBuilder text = new StringBuilder("cannot start JShmem on host " + name + ": " + cause);
         errors.forEach(line -> text.append("\n  ").append(line));
         if (!remoteShell.isEmpty()) {
-            text.append(
-                    "\nSee that '" + String.join(" ", remoteShell) + " " + name + " true' works, and that the host has"
-                            + " this Java and this release of JShmem at the same paths. --remote-shell names another command.");
+            text.append("\nSee that '" + HostCommand.trial(remoteShell, name) + "' works, and that the host has"
+                    + " this Java and this release of JShmem at the same paths. --remote-shell names another command.");
         }
         return new StartException(text.toString());
     }

@@ -26,6 +26,9 @@ class ForeignLauncherTest {
 
     private static final String MPIEXEC = "PMI_RANK=# PMI_SIZE=2 MPI_LOCALNRANKS=2 MPI_LOCALRANKID=#";
 
+    private static final String ON_A_HOST_WITH_A_LONG_NAME = "OMPI_COMM_WORLD_RANK=# OMPI_COMM_WORLD_SIZE=2"
+            + " PMIX_NAMESPACE=prterun-worker-0.training.team-of-researchers.svc.cluster.example.test-@";
+
     /** The step of the daemon that an MPI starts in an allocation. */
     private static final String DAEMON = " SLURM_JOB_ID=@ SLURM_STEP_ID=1 SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=1";
 
@@ -35,8 +38,8 @@ class ForeignLauncherTest {
     final Jvms jvms = new Jvms();
 
     @Test
-    void theTasksOfMpirunAreOneJob() {
-        Outcome outcome = mpirun("-x", "JSHMEM_JOIN=auto").run();
+    void theTasksOfMpirunAreOneJobAndTheirChildrenAreNot() {
+        Outcome outcome = mpirun().run();
 
         assertThat(outcome.assertStatus(0).lines())
                 .containsExactlyInAnyOrder("0 of 3, sum 6", "1 of 3, sum 6", "2 of 3, sum 6", "0 of 1, sum 1");
@@ -44,20 +47,18 @@ class ForeignLauncherTest {
     }
 
     @Test
-    void withoutTheVariableEachTaskOfMpirunSaysHowToJoinButNoChildDoes() {
-        Outcome outcome = mpirun().run();
+    void offMakesEachTaskOfMpirunAJobOfItsOwn() {
+        Outcome outcome = mpirun("-x", "JSHMEM_JOIN=off").run();
 
         assertThat(outcome.assertStatus(0).lines()).hasSize(6).containsOnly("0 of 1, sum 1");
-        assertThat(outcome.err().lines().filter(line -> line.startsWith("jshmem")))
-                .hasSize(3)
-                .allMatch(line -> line.contains("of 3 of mpirun") && line.contains("JSHMEM_JOIN=auto"));
+        assertThat(outcome.err()).doesNotContain("jshmem");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {SRUN, MPIEXEC + DAEMON})
+    @ValueSource(strings = {SRUN, MPIEXEC + DAEMON, ON_A_HOST_WITH_A_LONG_NAME})
     void tasksJoinByTheirVariables(String variables) {
         // One is wrapped in a script, and so has another parent.
-        Running first = jvms.start(task(variables + " JSHMEM_JOIN=auto", 0).under("sh", "-c", "\"$@\"; exit", "sh"));
+        Running first = jvms.start(task(variables, 0).under("sh", "-c", "\"$@\"; exit", "sh"));
         Running second = jvms.start(task(variables + " JSHMEM_JOIN=auto", 1));
 
         assertThat(first.await().assertHealthy().lines()).containsExactly("0 of 2, sum 3");
@@ -65,18 +66,24 @@ class ForeignLauncherTest {
     }
 
     @ParameterizedTest
-    @CsvSource({SRUN + " PMI_RANK=# PMI_SIZE=2, srun", MPIEXEC + ", mpiexec"})
-    void aTaskThatDoesNotJoinSaysSoOnce(String variables, String launcher) {
+    @CsvSource({SRUN + " PMI_RANK=# PMI_SIZE=2 SLURM_STEP_NUM_NODES=2, srun", MPIEXEC + " MPI_LOCALNRANKS=1, mpiexec"})
+    void tasksOnSeveralHostsDoNotRunAloneUnlessTheyAreToldTo(String variables, String launcher) {
         Outcome outcome = task(variables, 1).run();
 
-        assertThat(outcome.assertStatus(0).lines()).containsExactly("0 of 1, sum 1");
-        assertThat(outcome.err()).hasLineCount(1).contains("task 1 of 2 of " + launcher, "JSHMEM_JOIN=auto");
+        assertThat(outcome.assertStatus(1).out()).isEmpty();
+        assertThat(outcome.err()).contains(launcher + " has put its 2 tasks on several hosts", "JSHMEM_JOIN=off");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {BATCH_SCRIPT, SRUN + " SLURM_STEP_NUM_TASKS=1", SRUN + " SLURM_STEP_ID=4294967290"})
-    void aBatchScriptALoneTaskAndAnAllocationsShellGetNoLine(String variables) {
-        task(variables, 0).run().assertHealthy();
+    @ValueSource(
+            strings = {
+                BATCH_SCRIPT,
+                SRUN + " SLURM_STEP_NUM_TASKS=1",
+                SRUN + " SLURM_STEP_ID=4294967290",
+                SRUN + " SLURM_PTY_PORT=1"
+            })
+    void aBatchScriptALoneTaskAndAnInteractiveShellRunAlone(String variables) {
+        assertThat(task(variables, 0).run().assertHealthy().lines()).containsExactly("0 of 1, sum 1");
     }
 
     @ParameterizedTest

@@ -23,6 +23,7 @@ import org.jshmem.tests.joining.Programs.Quitter;
 import org.jshmem.tests.joining.Programs.SlowConsumer;
 import org.jshmem.tests.joining.Programs.Survivors;
 import org.jshmem.tests.support.Command;
+import org.jshmem.tests.support.Outcome;
 import org.jshmem.tests.support.Running;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -116,6 +117,18 @@ class JoinTest {
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
         Files.setAttribute(file, "unix:uid", 65534);
         assertIsRefusedAndKept(file);
+    }
+
+    @Test
+    void aPeThatGivesUpSaysThatAnotherUserHasComeUnderItsName() throws IOException {
+        Running first = jvms.startWaiting(0, 3, Hello.class);
+        Path own = jvms.files().getFirst();
+        Files.createFile(own.resolveSibling(own.getFileName().toString().replaceFirst("-\\d+-", "-54321-")));
+
+        Outcome hasty = java(Programs.Hasty.class, jvms.name).run();
+
+        assertThat(hasty.assertStatus(1).err())
+                .contains("Here: PE 0 (process " + first.pid() + ")", "user 54321", "as one user");
     }
 
     private void assertIsRefusedAndKept(Path file) {

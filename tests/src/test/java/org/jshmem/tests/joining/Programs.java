@@ -36,6 +36,13 @@ final class Programs {
         }
     }
 
+    /** Comes as PE 1 of 3, and does not wait. */
+    static final class Hasty {
+        void main(String[] args) {
+            Shmem.join(args[0], 1, 3, Duration.ZERO).close();
+        }
+    }
+
     /** Each kind of wait, and each use of the file, in two sessions. */
     static final class Everything {
         private static final int ROUNDS = 200;
