@@ -73,9 +73,9 @@ public final class Shmem implements AutoCloseable {
     }
 
     /**
-     * Joins the job: the launcher's, the one that {@link #join} or the variable {@code JSHMEM_JOIN} names, or else a
-     * job of one PE. Calls nest, and only the outermost waits for the other PEs. After the last {@link #close} it
-     * starts afresh. C: {@code shmem_init}, {@code shmem_init_thread}.
+     * Joins the job: the launcher's, the one that {@link #join} or the variable {@code JSHMEM_JOIN} names, that of
+     * the tasks of {@code mpirun}, {@code mpiexec} or {@code srun}, or else a job of one PE. Calls nest, and only the
+     * outermost waits for the other PEs. After the last {@link #close} it starts afresh. C: {@code shmem_init}, {@code shmem_init_thread}.
      *
      * @return a handle of its own, to be closed
      */

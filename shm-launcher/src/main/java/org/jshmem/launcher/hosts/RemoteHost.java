@@ -187,7 +187,9 @@ final class RemoteHost {
     private void readErrors() {
         try (BufferedReader reader = process.errorReader(StandardCharsets.UTF_8)) {
             for (String line = reader.readLine(); line != null; line = reader.readLine()) {
-                note(line);
+                if (!Srun.isNoise(line)) {
+                    note(line);
+                }
             }
         } catch (IOException e) {
             // The process is gone.

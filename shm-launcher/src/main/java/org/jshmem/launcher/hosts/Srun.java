@@ -31,6 +31,11 @@ public final class Srun {
         return new File(remoteShell.getFirst()).getName().equals(COMMAND);
     }
 
+    /** Where Slurm binds no task anyway, srun says this of {@code --cpu-bind=none}, in spite of {@code --quiet}. */
+    static boolean isNoise(String line) {
+        return line.equals("srun: cluster configuration lacks support for cpu binding");
+    }
+
     /** The words before those of the task. Unlike ssh, srun passes these on as they are. */
     static List<String> words(List<String> remoteShell, String host) {
         List<String> words = new ArrayList<>(remoteShell);
