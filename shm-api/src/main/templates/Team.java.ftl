@@ -4,9 +4,12 @@
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
+import java.util.function.ToIntFunction;
 import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.collective.AllToAll;
 import org.jshmem.internal.collective.Barrier;
@@ -29,6 +32,12 @@ import org.jshmem.internal.file.FileLoad;
 import org.jshmem.internal.file.FileWrite;
 import org.jshmem.internal.memory.Region;
 import org.jshmem.internal.observer.Observers;
+import org.jshmem.internal.record.Hash;
+import org.jshmem.internal.record.RecordBroadcast;
+import org.jshmem.internal.record.RecordCollect;
+import org.jshmem.internal.record.RecordReduction;
+import org.jshmem.internal.record.RecordType;
+import org.jshmem.internal.record.Route;
 import org.jshmem.internal.team.CollectiveKind;
 import org.jshmem.internal.team.Destroy;
 import org.jshmem.internal.team.Split;
@@ -309,7 +318,7 @@ public final class Team {
     }
 </#list>
 
-    /** {@return the root's string} Only the root's value is read, so the others may pass null. */
+    /** {@return the root's string} Only the root's value is read, so the others may pass {@code (String) null}. */
     @SuppressWarnings("exports") // To require JSpecify transitively would make every modular program need it.
     public String broadcast(@Nullable String value, int root) {
         return StringCollective.broadcast(state, staging, value, root);
@@ -375,6 +384,7 @@ public final class Team {
     public void load(Path file, SymmetricArray<?> part) throws IOException {
         FileLoad.load(state, file, regionOf(part));
     }
+<#include "team/records.ftl">
 
     @Override
     public String toString() {

@@ -117,7 +117,7 @@ public enum Operation {
     DESTROY,
     /** {@code alltoallv}, with the bytes of all the caller's parts. */
     ALLTOALLV,
-    /** One part that an {@code alltoallv} has sent, with its target. Each that is not empty follows the call itself. */
+    /** One part that an {@code alltoallv} or a {@code route} has sent, with its target. It follows the call itself. */
     ALLTOALLV_PART,
     /** {@code locate}. */
     LOCATE,
@@ -138,5 +138,9 @@ public enum Operation {
     /** A mailbox's {@code finish}, and the first part of its {@code free}. */
     FINISH,
     /** A mailbox's handler at work on a batch of messages. It lies within another call, and has the handler's within it. */
-    HANDLE
+    HANDLE,
+    /** {@code route}, with the bytes that the caller sends. Each target's part follows as an {@link #ALLTOALLV_PART}. */
+    ROUTE,
+    /** {@code lines}: the opening of the file, not the reading. */
+    LINES
 }

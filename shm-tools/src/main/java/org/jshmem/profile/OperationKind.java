@@ -36,7 +36,8 @@ enum OperationKind {
             case ALLOC, RESIZE, FREE, SPLIT, DESTROY -> SYNCHRONIZING;
             case WRITE, SAVE, LOAD -> SYNCHRONIZING;
             case FLUSH, RECEIVE, FINISH -> SYNCHRONIZING;
-            case ALLTOALLV -> SYNCHRONIZING; // Its parts count as the messages.
+            case LINES -> SYNCHRONIZING;
+            case ALLTOALLV, ROUTE -> SYNCHRONIZING; // Their parts count as the messages.
             default -> ONE_SIDED;
         };
     }

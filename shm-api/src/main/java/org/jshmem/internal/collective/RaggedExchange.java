@@ -19,7 +19,7 @@ import org.jshmem.internal.team.TeamState;
  * payload | stream's length | start, length for member 0 | for member 1 | ... | a short stream |   longs, in elements
  * </pre>
  */
-final class RaggedExchange {
+public final class RaggedExchange {
     private static final int ENTRY_BYTES = 2 * Long.BYTES;
 
     /** A larger team's table takes several rendezvous. */
@@ -47,7 +47,7 @@ final class RaggedExchange {
     private long length;
 
     /** Takes a part for each member. The caller's own is not sent. */
-    RaggedExchange(TeamState team, CollectiveRound round, Staging staging, Element element, Object[] parts) {
+    public RaggedExchange(TeamState team, CollectiveRound round, Staging staging, Element element, Object[] parts) {
         this.team = team;
         this.round = round;
         this.element = element;
@@ -61,7 +61,7 @@ final class RaggedExchange {
     }
 
     /** Agrees on the call, and stores what each other member has sent in its element of {@code received}. */
-    void run(int fingerprint, Object[] received) {
+    public void run(int fingerprint, Object[] received) {
         layOut();
         if (isShort(length)) {
             store(0, length, round.outbox() + tableBytes());

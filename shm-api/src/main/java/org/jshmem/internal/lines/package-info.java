@@ -1,0 +1,5 @@
+/** A text file's lines, shared out among a team's members. */
+@NullMarked
+package org.jshmem.internal.lines;
+
+import org.jspecify.annotations.NullMarked;
