@@ -12,8 +12,7 @@
 import java.util.Arrays;
 import org.jshmem.Op;
 <#if type.atomic>
-import org.jshmem.atomics.${T}Access;
-import org.jshmem.heap.ThisPe;
+import org.jshmem.atomics.Peer;
 </#if>
 
 /** The operators on {@code ${t}}s. The callers have checked that an operator suits the type. */
@@ -31,19 +30,10 @@ public final class ${T}Arithmetic extends Arithmetic {
 
     /** Combines a value atomically into a PE's element at an offset. */
     public static void update(Op op, int pe, long offset, ${t} value) {
-        if (ThisPe.isFar(pe)) {
-            ${T}Access.updateFar(pe, actionOf(op), offset, value);
-            return;
-        }
         switch (op) {
-            case SUM -> ${T}Access.fetchAdd(offset, value);
-            case MIN -> ${T}Access.fetchMin(offset, value);
-            case MAX -> ${T}Access.fetchMax(offset, value);
-<#if type.integral>
-            case AND -> ${T}Access.fetchAnd(offset, value);
-            case OR -> ${T}Access.fetchOr(offset, value);
-            case XOR -> ${T}Access.fetchXor(offset, value);
-</#if>
+<#list updatesOf(type) as Name>
+            case ${(Name == "Add")?then("SUM", Name?upper_case)} -> Peer.${Name?lower_case}${T}(pe, offset, value);
+</#list>
             default -> throw new AssertionError(op);
         }
     }
@@ -78,7 +68,7 @@ public final class ${T}Arithmetic extends Arithmetic {
     }
 
     @Override
-    public void fillWithIdentity(Op op, Object array, int count) {
+    void fillWithIdentity(Op op, Object array, int count) {
         ${t}[] values = (${t}[]) array;
 <#if !type.integral>
         if (op == Op.COMPLEX_PROD) {
@@ -93,7 +83,7 @@ public final class ${T}Arithmetic extends Arithmetic {
 
     /** Each operator has a loop in a method of its own, which the JIT vectorises whatever else the program uses. */
     @Override
-    public void combine(Op op, Object array, Object other, int count) {
+    void combine(Op op, Object array, Object other, int count) {
         ${t}[] values = (${t}[]) array;
         ${t}[] operands = (${t}[]) other;
         switch (op) {

@@ -1,5 +1,14 @@
 <#include "/@atomics/types.ftl">
+<#include "frame.ftl">
 <@pp.dropOutputFile/>
+<#-- The frame of a call on elements of many PEs. -->
+<#macro batch call operation values checks=[]>
+<@frame check=['region.checkBatch("${call}", pes, indices, ${values}.length, count)'] + checks
+        observe='Observers.OBSERVER.batch("${call}", ${operation}, region, pes, indices, ${values}, count)'
+        operation=operation target="Listeners.NO_PE" bytes="(long) count << SHIFT">
+<#nested>
+</@frame>
+</#macro>
 <#list types as type>
 <#assign t = type.t, T = type.T, Array = "${type.T}Array", Remote = "Remote${type.T}s", Access = "${type.T}Access">
 <@file "org.jshmem" Array "Array"/>
@@ -9,8 +18,7 @@ import static org.jshmem.atomics.${Access}.SHIFT;
 <#if type.waits>
 import java.time.Duration;
 </#if>
-import org.jshmem.atomics.Action;
-import org.jshmem.atomics.Far;
+import org.jshmem.atomics.Peer;
 import org.jshmem.atomics.${Access};
 import org.jshmem.heap.ThisPe;
 <#if type.atomic>
@@ -37,7 +45,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ${Array} extends SymmetricArray<${Array}> {
     private static final @Nullable ${Remote}[] NO_REMOTES = {};
-    private static final ${t} ZERO = 0;
 <#if type.atomic>
 
     /** As many cache misses as are worth having under way before their atomics run. */
@@ -183,27 +190,13 @@ public final class ${Array} extends SymmetricArray<${Array}> {
      * count}, in order. The cache misses overlap. C: a loop of {@code shmem_g}.
      */
     public void gather(int[] pes, long[] indices, ${t}[] dest, int count) {
-        region.checkBatch("gather", pes, indices, dest.length, count);
-        if (ThisPe.OBSERVED) {
-            Observers.OBSERVER.batch("gather", Operation.GATHER, region, pes, indices, dest, count);
-        }
-        boolean notified = Listeners.before(Operation.GATHER, Listeners.NO_PE, (long) count << SHIFT);
-        try {
+<@batch "gather" "Operation.GATHER" "dest">
             for (int i = 0; i < count; i++) {
                 int pe = pes[i];
-                long offset = offsetOf("gather", pe, indices[i]);
-                if (ThisPe.isFar(pe)) {
-                    ${Access}.fetchFar(pe, Action.FETCH, offset, ZERO, ZERO, dest, i);
-                } else {
-                    dest[i] = ${Access}.get(offset);
-                }
+                Peer.get${T}Into(pe, offsetOf("gather", pe, indices[i]), dest, i);
             }
-            if (ThisPe.SPANS_HOSTS) {
-                Far.TRANSPORT.awaitResults();
-            }
-        } finally {
-            Listeners.after(notified, Operation.GATHER, Listeners.NO_PE, (long) count << SHIFT);
-        }
+            Peer.awaitResults();
+</@batch>
     }
 
     /**
@@ -211,24 +204,12 @@ public final class ${Array} extends SymmetricArray<${Array}> {
      * count}, in order. The cache misses overlap. C: a loop of {@code shmem_p}.
      */
     public void scatter(int[] pes, long[] indices, ${t}[] source, int count) {
-        region.checkBatch("scatter", pes, indices, source.length, count);
-        if (ThisPe.OBSERVED) {
-            Observers.OBSERVER.batch("scatter", Operation.SCATTER, region, pes, indices, source, count);
-        }
-        boolean notified = Listeners.before(Operation.SCATTER, Listeners.NO_PE, (long) count << SHIFT);
-        try {
+<@batch "scatter" "Operation.SCATTER" "source">
             for (int i = 0; i < count; i++) {
                 int pe = pes[i];
-                long offset = offsetOf("scatter", pe, indices[i]);
-                if (ThisPe.isFar(pe)) {
-                    ${Access}.updateFar(pe, Action.PUT, offset, source[i]);
-                } else {
-                    ${Access}.put(offset, source[i]);
-                }
+                Peer.put${T}(pe, offsetOf("scatter", pe, indices[i]), source[i]);
             }
-        } finally {
-            Listeners.after(notified, Operation.SCATTER, Listeners.NO_PE, (long) count << SHIFT);
-        }
+</@batch>
     }
 <#if type.atomic>
 
@@ -242,31 +223,20 @@ public final class ${Array} extends SymmetricArray<${Array}> {
      * C: a loop of {@code shmem_atomic_add} or a relative.
      */
     public void atomicUpdate(Op op, int[] pes, long[] indices, ${t}[] values, int count) {
-        region.checkBatch("atomicUpdate", pes, indices, values.length, count);
-        region.element.checkAtomic("atomicUpdate", op);
-        if (ThisPe.OBSERVED) {
-            Observers.OBSERVER.batch("atomicUpdate", Operation.ATOMIC_UPDATE, region, pes, indices, values, count);
-        }
-        boolean notified = Listeners.before(Operation.ATOMIC_UPDATE, Listeners.NO_PE, (long) count << SHIFT);
-        try {
+<@batch "atomicUpdate" "Operation.ATOMIC_UPDATE" "values", ['region.element.checkAtomic("atomicUpdate", op)']>
             for (int from = 0, to; from < count; from = to) {
                 to = from + Math.min(BATCH, count - from);
                 fetchLines(pes, indices, from, to);
                 update(op, pes, indices, values, from, to);
             }
-        } finally {
-            Listeners.after(notified, Operation.ATOMIC_UPDATE, Listeners.NO_PE, (long) count << SHIFT);
-        }
+</@batch>
     }
 
-    /** Java has no prefetch, but loads that nothing waits for do as well. */
     private void fetchLines(int[] pes, long[] indices, int from, int to) {
         ${t} sum = 0;
         for (int i = from; i < to; i++) {
             int pe = pes[i];
-            long offset = offsetOf("atomicUpdate", pe, indices[i]);
-            // Without a branch, which random targets would mispredict: for a far PE it loads the file's first word.
-            sum += ${Access}.getPlain(ThisPe.isFar(pe) ? 0 : offset);
+            sum += Peer.prefetch${T}(pe, offsetOf("atomicUpdate", pe, indices[i]));
         }
         if (sum == ${type.box}.MAX_VALUE) {
             fetched = sum;

@@ -1,24 +1,36 @@
 <#include "/@atomics/types.ftl">
+<#include "frame.ftl">
 <@pp.dropOutputFile/>
 <#list types as type>
-<#assign t = type.t, Array = "${type.T}Array", Remote = "Remote${type.T}s", Access = "${type.T}Access">
+<#assign t = type.t, T = type.T, Array = "${type.T}Array", Remote = "Remote${type.T}s", Access = "${type.T}Access">
+<#-- The two kinds of buffer: the types of a buffer and of its indices, and the Java that names it to each callee. -->
+<#assign buffers = [
+  {"what": "Java array", "type": "${t}[]", "index": "int", "length": "buffer.length",
+   "checked": "buffer.length", "observed": "buffer", "range": "buffer, from, count",
+   "blocks": "offset, stride, buffer, from"},
+  {"what": "symmetric array", "type": Array, "index": "long", "length": "buffer.length()",
+   "checked": "buffer.region", "observed": "buffer.region",
+   "range": "Memory.ALL, (buffer.region.first + from) << SHIFT, count * BYTES",
+   "blocks": "${Access}.INSTANCE, offset, stride, (buffer.region.first + from) << SHIFT"}]>
 <@file "org.jshmem" Remote "Remote"/>
 
 import static org.jshmem.atomics.${Access}.SHIFT;
 
 import java.lang.foreign.MemorySegment;
-import org.jshmem.atomics.Action;
-import org.jshmem.atomics.Far;
-import org.jshmem.atomics.Fences;
 import org.jshmem.atomics.${Access};
+import org.jshmem.atomics.Peer;
+import org.jshmem.heap.Memory;
 import org.jshmem.heap.ThisPe;
 <#if type.atomic>
 import org.jshmem.internal.element.${type.T}Arithmetic;
 </#if>
 import org.jshmem.internal.listener.Listeners;
+<#if type.atomic>
 import org.jshmem.internal.memory.Checks;
+</#if>
 import org.jshmem.internal.memory.Region;
 import org.jshmem.internal.observer.Observers;
+import org.jshmem.internal.observer.Signalling;
 import org.jshmem.internal.observer.Span;
 
 /**
@@ -28,10 +40,13 @@ import org.jshmem.internal.observer.Span;
  * that return nothing and {@code Nbi} calls may be pending until {@link Shmem#quiet()}. Puts are unordered until that,
  * {@link Shmem#fence} or a barrier. Bulk calls take this copy's index, then the buffer, its index and the count.
  * A {@code ${Array}} as a buffer means the caller's own copy, and must not overlap the remote elements.
+ *
+ * <p>Indices, counts and strides count elements. A call that is refused changes nothing: it throws
+ * {@link IndexOutOfBoundsException} for an element outside either array, and {@link IllegalStateException} once the
+ * array has been freed.
  */
 public final class ${Remote} extends Remote {
     private static final long BYTES = ${type.box}.BYTES;
-    private static final ${t} ZERO = 0;
 
     ${Remote}(Region region, int pe) {
         super(region, pe);
@@ -66,53 +81,23 @@ public final class ${Remote} extends Remote {
 
     /** {@return an element} The load is never torn or hoisted out of a loop. C: {@code shmem_g}. */
     public ${t} get(long index) {
-        long offset = checkElement("get", index) << SHIFT;
-        if (ThisPe.OBSERVED) {
-            observe("get", Operation.GET, index);
-        }
-        boolean notified = Listeners.before(Operation.GET, pe, BYTES);
-        ${t} value = isFar() ? ${Access}.fetchFar(pe, Action.FETCH, offset, ZERO, ZERO) : ${Access}.get(offset);
-        Listeners.after(notified, Operation.GET, pe, BYTES);
-        return value;
+<@frame check=['long offset = checkElement("get", index) << SHIFT'] observe='observe("get", Operation.GET, index)'
+        operation="Operation.GET">
+            return Peer.get${T}(pe, offset);
+</@frame>
     }
 
     /** Sets an element. The store is never torn or dropped. C: {@code shmem_p}. */
     public void put(long index, ${t} value) {
-        long offset = checkElement("put", index) << SHIFT;
-        if (ThisPe.OBSERVED) {
-            observe("put", Operation.PUT, index);
-        }
-        boolean notified = Listeners.before(Operation.PUT, pe, BYTES);
-        putAt(offset, value);
-        Listeners.after(notified, Operation.PUT, pe, BYTES);
+<@frame check=['long offset = checkElement("put", index) << SHIFT'] observe='observe("put", Operation.PUT, index)'
+        operation="Operation.PUT">
+            Peer.put${T}(pe, offset, value);
+</@frame>
     }
 <#include "remote/bulk.ftl">
 <#include "remote/signals.ftl">
 <#if type.atomic>
 <#include "remote/atomics.ftl">
 </#if>
-
-    private void putAt(long offset, ${t} value) {
-        if (isFar()) {
-            ${Access}.updateFar(pe, Action.PUT, offset, value);
-        } else {
-            ${Access}.put(offset, value);
-        }
-    }
-
-    private void putAt(long offset, ${t}[] buffer, int from, int count) {
-        if (isFar()) {
-            Far.TRANSPORT.put(pe, offset, MemorySegment.ofArray(buffer), from * BYTES, count * BYTES);
-        } else {
-            ${Access}.write(buffer, from, offset, count);
-        }
-    }
-
-    /** Checks a transfer with a Java array, and returns the remote offset. */
-    private long checkTransfer(String call, long index, ${t}[] buffer, int from, int count) {
-        long offset = region.checkRange(call, index, count) << SHIFT;
-        Checks.buffer(call, from, count, buffer.length);
-        return offset;
-    }
 }
 </#list>

@@ -5,7 +5,7 @@
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import org.jshmem.atomics.Fences;
+import org.jshmem.atomics.Peer;
 import org.jshmem.atomics.sync.Epoch;
 import org.jshmem.heap.ThisPe;
 import org.jshmem.heap.job.Version;
@@ -159,14 +159,17 @@ public final class Shmem implements AutoCloseable {
             return;
         }
         closed = true;
-        if (ThisPe.OBSERVED) {
-            Observers.OBSERVER.quiet(0);
-        }
-        Fences.quiet();
-        synchronized (LOCK) {
-            if (--openHandles == 0) {
-                outermost = null;
-                session.close();
+        try {
+            if (ThisPe.OBSERVED) {
+                Observers.OBSERVER.quiet(0);
+            }
+            Peer.quiet();
+        } finally { // A close that has failed cannot be tried again, so it must not stop halfway.
+            synchronized (LOCK) {
+                if (--openHandles == 0) {
+                    outermost = null;
+                    session.close();
+                }
             }
         }
     }

@@ -12,14 +12,17 @@ import static org.jshmem.heap.Memory.FLAT;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
-/** Every access to {@code ${t}} elements of the job's file. The callers have checked the bounds. */
+/**
+ * Every access to {@code ${t}} elements of this host's file. The callers have checked the bounds. The methods that take
+ * the mapping as an argument serve both {@link Peer} and {@link HostMemory}.
+ */
 public final class ${T}Access extends ElementAccess {
     public static final ${T}Access INSTANCE = new ${T}Access();
 
     /** An element has {@code 1 << SHIFT} bytes. */
     public static final int SHIFT = ${type.shift};
 
-    /** Offsets are aligned by construction; an aligned layout would have the JIT test that again. */
+    /** Offsets are aligned by construction; an aligned layout would have the JIT test the alignment again. */
     private static final ValueLayout.Of${T} LAYOUT = ValueLayout.JAVA_${t?upper_case}<#if t != "byte">_UNALIGNED</#if>;
 
     private ${T}Access() {
@@ -42,16 +45,6 @@ public final class ${T}Access extends ElementAccess {
         FLAT.set(LAYOUT, address, value);
     }
 
-    /** Opaque: never torn, hoisted or dropped. It is not ordered either, which is what fence and quiet are for. */
-    public static ${t} get(long offset) {
-        return fromBits((${word}) ${WORD}.getOpaque(ALL, offset));
-    }
-
-    /** Opaque, as {@link #get}. */
-    public static void put(long offset, ${t} value) {
-        ${WORD}.setOpaque(ALL, offset, toBits(value));
-    }
-
     public static void read(long offset, ${t}[] array, int from, int count) {
         MemorySegment.copy(ALL, LAYOUT, offset, array, from, count);
     }
@@ -69,113 +62,108 @@ public final class ${T}Access extends ElementAccess {
         }
 </#if>
     }
+<#list {"read": "array[at + i] = getPlain(remote + ((long) i << SHIFT))",
+        "write": "setPlain(remote + ((long) i << SHIFT), array[at + i])"} as verb, copyElement>
 
-    public static void readBlocks(
+    /** The strides count elements. */
+    static void ${verb}Blocks(
             long offset, long stride, ${t}[] array, int from, int arrayStride, int blockLength, int blocks) {
-        for (int block = 0; blockLength > 0 && block < blocks; block++) {
-            long remote = offset + ((block * stride) << SHIFT);
-            if (blockLength == 1) {
-                array[from + block * arrayStride] = getPlain(remote);
-            } else {
-                read(remote, array, from + block * arrayStride, blockLength);
+        if (blockLength > SHORT_BLOCK) {
+            for (int block = 0; block < blocks; block++) {
+                long remote = offset + ((block * stride) << SHIFT);
+                int at = from + block * arrayStride;
+                ${(verb == "read")?then("read(remote, array, at", "write(array, at, remote")}, blockLength);
+            }
+            return;
+        }
+        for (int first = 0, last; blockLength > 0 && first < blocks; first = last) {
+            last = first + Math.min(BLOCKS_AT_ONCE, blocks - first);
+            for (int i = 0; i < blockLength; i++) {
+                for (int block = first; block < last; block++) {
+                    long remote = offset + ((block * stride) << SHIFT);
+                    int at = from + block * arrayStride;
+                    ${copyElement};
+                }
             }
         }
     }
+</#list>
 
-    public static void writeBlocks(
-            long offset, long stride, ${t}[] array, int from, int arrayStride, int blockLength, int blocks) {
-        for (int block = 0; blockLength > 0 && block < blocks; block++) {
-            long remote = offset + ((block * stride) << SHIFT);
-            if (blockLength == 1) {
-                setPlain(remote, array[from + block * arrayStride]);
-            } else {
-                write(array, from + block * arrayStride, remote, blockLength);
-            }
-        }
+    /** Opaque: never torn, hoisted or dropped. An opaque load is not ordered, which is what fence and quiet are for. */
+    static ${t} get(MemorySegment memory, long offset) {
+        return fromBits((${word}) ${WORD}.getOpaque(memory, offset));
+    }
+
+    /** Opaque, as {@link #get}. */
+    static void put(MemorySegment memory, long offset, ${t} value) {
+        ${WORD}.setOpaque(memory, offset, toBits(value));
     }
 <#if type.atomic>
 
-    // The atomics are volatile accesses, so all PEs see them in one order. A write releases what came before it, and a
+    // The atomics are volatile accesses, so all PEs see them in one order. A write releases the earlier accesses, and a
     // read acquires. They are no fences: a put before a fetch, or a get after a set, may still pass them.
 
-    public static ${t} fetch(long offset) {
-        return fromBits((${word}) ${WORD}.getVolatile(ALL, offset));
+    static ${t} fetch(MemorySegment memory, long offset) {
+        return fromBits((${word}) ${WORD}.getVolatile(memory, offset));
     }
 
-    public static void set(long offset, ${t} value) {
-        ${WORD}.setVolatile(ALL, offset, toBits(value));
+    static void set(MemorySegment memory, long offset, ${t} value) {
+        ${WORD}.setVolatile(memory, offset, toBits(value));
     }
 
-    public static ${t} swap(long offset, ${t} value) {
-        return fromBits((${word}) ${WORD}.getAndSet(ALL, offset, toBits(value)));
+    static ${t} swap(MemorySegment memory, long offset, ${t} value) {
+        return fromBits((${word}) ${WORD}.getAndSet(memory, offset, toBits(value)));
     }
 
-    public static ${t} compareSwap(long offset, ${t} expected, ${t} value) {
-        return fromBits((${word}) ${WORD}.compareAndExchange(ALL, offset, toBits(expected), toBits(value)));
+    static ${t} compareSwap(MemorySegment memory, long offset, ${t} expected, ${t} value) {
+        return fromBits((${word}) ${WORD}.compareAndExchange(memory, offset, toBits(expected), toBits(value)));
     }
-<#if type.integral>
+<#list updatesOf(type) as Name>
 
-    public static ${t} fetchAdd(long offset, ${t} value) {
-        return (${t}) ${WORD}.getAndAdd(ALL, offset, value);
-    }
-<#list ["And", "Or", "Xor"] as name>
-
-    public static ${t} fetch${name}(long offset, ${t} value) {
-        return (${t}) ${WORD}.getAndBitwise${name}(ALL, offset, value);
-    }
-</#list>
-</#if>
-<#list type.integral?then(["Min", "Max"], ["Add", "Min", "Max"]) as name>
-
-    public static ${t} fetch${name}(long offset, ${t} value) {
+    static ${t} fetch${Name}(MemorySegment memory, long offset, ${t} value) {
+<#if type.integral && Name != "Min" && Name != "Max">
+        return (${t}) ${WORD}.getAnd${(Name == "Add")?then("", "Bitwise")}${Name}(memory, offset, value);
+<#else>
         // Bits are compared, or a NaN would retry for ever.
-        for (${word} bits = (${word}) ${WORD}.getVolatile(ALL, offset); ; ) {
+        for (${word} bits = (${word}) ${WORD}.getVolatile(memory, offset); ; ) {
             ${t} old = fromBits(bits);
-            ${t} result = <#if name == "Add">old + value<#else>Math.${name?lower_case}(old, value)</#if>;
-            ${word} found = (${word}) ${WORD}.compareAndExchange(ALL, offset, bits, toBits(result));
+            ${t} result = <#if Name == "Add">old + value<#else>Math.${Name?lower_case}(old, value)</#if>;
+            ${word} found = (${word}) ${WORD}.compareAndExchange(memory, offset, bits, toBits(result));
             if (found == bits) {
                 return old;
             }
             bits = found;
         }
+</#if>
     }
 </#list>
 </#if>
 
-    /** Does something to an element on another host, and waits for its old value. */
-    public static ${t} fetchFar(int pe, Action action, long offset, ${t} operand, ${t} expected) {
-        return fromBits(${narrow}Far.TRANSPORT.fetch(pe, INSTANCE, action, offset, toBits(operand), toBits(expected)));
+    static ${word} toBits(${t} value) {
+        return ${toBits(type, "value")};
     }
 
-    /** Likewise, but the old value comes to an array later. */
-    public static void fetchFar(
-            int pe, Action action, long offset, ${t} operand, ${t} expected, ${t}[] array, int index) {
-        Far.TRANSPORT.fetchInto(pe, INSTANCE, action, offset, toBits(operand), toBits(expected),
-                MemorySegment.ofArray(array), (long) index << SHIFT);
-    }
-
-    /** Likewise, for no value. */
-    public static void updateFar(int pe, Action action, long offset, ${t} operand) {
-        Far.TRANSPORT.update(pe, INSTANCE, action, offset, toBits(operand));
+    static ${t} fromBits(${word} bits) {
+        return ${fromBits(type, "bits")};
     }
 
     @Override
-    public long apply(Action action, long offset, long operand, long expected) {
+    long apply(MemorySegment memory, Action action, long offset, long operand, long expected) {
         ${t} value = fromBits(${narrow}operand);
         return toBits(switch (action) {
             case PUT -> {
-                put(offset, value);
+                put(memory, offset, value);
                 yield value;
             }
 <#if type.atomic>
-            case FETCH -> fetch(offset);
-            case SWAP -> swap(offset, value);
-            case COMPARE_SWAP -> compareSwap(offset, fromBits(${narrow}expected), value);
-<#list ["Add", "Min", "Max"] + type.integral?then(["And", "Or", "Xor"], []) as name>
-            case ${name?upper_case} -> fetch${name}(offset, value);
+            case FETCH -> fetch(memory, offset);
+            case SWAP -> swap(memory, offset, value);
+            case COMPARE_SWAP -> compareSwap(memory, offset, fromBits(${narrow}expected), value);
+<#list updatesOf(type) as Name>
+            case ${Name?upper_case} -> fetch${Name}(memory, offset, value);
 </#list>
 <#else>
-            case FETCH -> get(offset);
+            case FETCH -> get(memory, offset);
 </#if>
 <#if !type.atomic || !type.integral>
             default -> throw new IllegalArgumentException(action + " does not apply to ${t}");
@@ -204,18 +192,10 @@ public final class ${T}Access extends ElementAccess {
     }
 
     @Override
-    public void copyStrided(long from, long fromStride, long to, long toStride, long count) {
+    void copyStrided(long from, long fromStride, long to, long toStride, long count) {
         for (long i = 0; i < count; i++) {
             setPlain(to + ((i * toStride) << SHIFT), getPlain(from + ((i * fromStride) << SHIFT)));
         }
-    }
-
-    private static ${word} toBits(${t} value) {
-        return ${toBits(type, "value")};
-    }
-
-    private static ${t} fromBits(${word} bits) {
-        return ${fromBits(type, "bits")};
     }
 }
 </#list>

@@ -25,3 +25,8 @@
 // Generated from ${template}.java.ftl. Edit the template, not this file.
 package ${package};
 </#macro>
+
+<#-- The operators with which a type's atomics combine a value into an element. -->
+<#function updatesOf type>
+  <#return ["Add", "Min", "Max"] + type.integral?then(["And", "Or", "Xor"], [])>
+</#function>

@@ -2,100 +2,76 @@
 <#list {"get": "Copies elements to", "put": "Sets elements from"} as verb, does>
 <#assign VERB = verb?upper_case>
 <#list {"": "", "Nbi": "_nbi"} as nbi, cNbi>
-<#assign call = verb + nbi, CALL = VERB + cNbi?upper_case>
+<#assign call = verb + nbi, operation = "Operation." + VERB + cNbi?upper_case>
+<#list buffers as buffer>
 
-    /** ${does} a part of a Java array. C: {@code shmem_${verb}${cNbi}}. */
-    public void ${call}(long index, ${t}[] buffer, int from, int count) {
-        long offset = checkTransfer("${call}", index, buffer, from, count);
-        if (ThisPe.OBSERVED) {
-            observe("${call}", Operation.${CALL}, index, buffer, from, count);
-        }
-        boolean notified = Listeners.before(Operation.${CALL}, pe, count * BYTES);
-<#if verb == "get">
-        if (isFar()) {
-            moveFar(Operation.${CALL}, Direction.GET,
-                    offset, MemorySegment.ofArray(buffer), from * BYTES, count * BYTES);
-        } else {
-            ${Access}.read(offset, buffer, from, count);
-        }
-<#else>
-        putAt(offset, buffer, from, count);
-</#if>
-        Listeners.after(notified, Operation.${CALL}, pe, count * BYTES);
+    /**
+     * ${does} a part of a ${buffer.what}. C: {@code shmem_${verb}${cNbi}}.
+     *
+     * @param index the first element in this copy
+     * @param from the first element in the buffer
+     * @param count the number of elements
+     * @throws IndexOutOfBoundsException if either range does not fit its array
+     */
+    public void ${call}(long index, ${buffer.type} buffer, ${buffer.index} from, ${buffer.index} count) {
+<@frame check=['long offset = checkTransfer("${call}", index, ${buffer.checked}, from, count)']
+        observe='observe("${call}", ${operation}, index, ${buffer.observed}, from, count)'
+        operation=operation bytes="count * BYTES">
+            Peer.${verb}(pe, offset, ${buffer.range});
+<@awaitIf call == "get"/>
+</@frame>
     }
 
-    /** ${does} a part of a symmetric array. C: {@code shmem_${verb}${cNbi}}. */
-    public void ${call}(long index, ${Array} buffer, long from, long count) {
-        move("${call}", Operation.${CALL}, Direction.${VERB}, index, buffer.region, from, count);
-    }
-
-    /** ${does} a whole Java array. C: {@code shmem_${verb}${cNbi}}. */
-    public void ${call}(long index, ${t}[] buffer) {
-        ${call}(index, buffer, 0, buffer.length);
-    }
-
-    /** ${does} a whole symmetric array. C: {@code shmem_${verb}${cNbi}}. */
-    public void ${call}(long index, ${Array} buffer) {
-        ${call}(index, buffer, 0, buffer.length());
-    }
-
-    /** ${does} a whole segment, which must hold whole elements. C: {@code shmem_${verb}${cNbi}}. */
-    public void ${call}(long index, MemorySegment buffer) {
-        move("${call}", Operation.${CALL}, Direction.${VERB}, index, buffer);
+    /** ${does} a whole ${buffer.what}. C: {@code shmem_${verb}${cNbi}}. */
+    public void ${call}(long index, ${buffer.type} buffer) {
+        ${call}(index, buffer, 0, ${buffer.length});
     }
 </#list>
 
+    /** ${does} a whole segment, which must hold whole elements. C: {@code shmem_${verb}${cNbi}}. */
+    public void ${call}(long index, MemorySegment buffer) {
+<@frame check=['long offset = checkTransfer("${call}", index, buffer, ${(verb == "get")?c})', "long bytes = buffer.byteSize()"]
+        observe='observe("${call}", ${operation}, index, buffer, 0, bytes >> SHIFT)' operation=operation bytes="bytes">
+            Peer.${verb}(pe, offset, buffer, 0, bytes);
+<@awaitIf call == "get"/>
+</@frame>
+    }
+</#list>
+<#list buffers as buffer>
+<#assign n = buffer.index>
+
     /**
-     * ${does} a Java array, leaving gaps. C: {@code shmem_i${verb}}.
+     * ${does} a ${buffer.what}, leaving gaps. C: {@code shmem_i${verb}}.
      * Element {@code index + k * stride} pairs with the buffer's {@code from + k * bufferStride}.
      */
-    public void ${verb}Strided(long index, long stride, ${t}[] buffer, int from, int bufferStride, int count) {
+    public void ${verb}Strided(long index, long stride, ${buffer.type} buffer, ${n} from, ${n} bufferStride, ${n} count) {
         ${verb}Blocks("${verb}Strided", Operation.${VERB}_STRIDED, index, stride, buffer, from, bufferStride, 1, count);
     }
 
     /**
-     * ${does} a symmetric array, leaving gaps. C: {@code shmem_i${verb}}.
-     * Element {@code index + k * stride} pairs with the buffer's {@code from + k * bufferStride}.
-     */
-    public void ${verb}Strided(long index, long stride, ${Array} buffer, long from, long bufferStride, long count) {
-        moveBlocks("${verb}Strided", Operation.${VERB}_STRIDED, Direction.${VERB},
-                index, stride, buffer.region, from, bufferStride, 1, count);
-    }
-
-    /**
-     * ${does} a Java array, leaving gaps. C: {@code shmem_ib${verb}}.
+     * ${does} a ${buffer.what}, leaving gaps. C: {@code shmem_ib${verb}}.
      * The block at {@code index + k * stride} pairs with the buffer's at {@code from + k * bufferStride}.
+     * All numbers count elements.
      */
     public void ${verb}Blocks(
-            long index, long stride, ${t}[] buffer, int from, int bufferStride, int blockLength, int blocks) {
+            long index, long stride, ${buffer.type} buffer, ${n} from, ${n} bufferStride, ${n} blockLength, ${n} blocks) {
         ${verb}Blocks("${verb}Blocks", Operation.${VERB}_BLOCKS,
                 index, stride, buffer, from, bufferStride, blockLength, blocks);
     }
 
-    /**
-     * ${does} a symmetric array, leaving gaps. C: {@code shmem_ib${verb}}.
-     * The block at {@code index + k * stride} pairs with the buffer's at {@code from + k * bufferStride}.
-     */
-    public void ${verb}Blocks(
-            long index, long stride, ${Array} buffer, long from, long bufferStride, long blockLength, long blocks) {
-        moveBlocks("${verb}Blocks", Operation.${VERB}_BLOCKS, Direction.${VERB},
-                index, stride, buffer.region, from, bufferStride, blockLength, blocks);
-    }
-
     private void ${verb}Blocks(String call, Operation operation,
-            long index, long stride, ${t}[] buffer, int from, int bufferStride, int blockLength, int blocks) {
-        long offset = checkBlocks(call, index, stride, buffer.length, from, bufferStride, blockLength, blocks) << SHIFT;
-        if (ThisPe.OBSERVED) {
-            observe(call, operation, index, stride, new Span(buffer, from, bufferStride, blockLength, blocks));
-        }
-        boolean notified = Listeners.before(operation, pe, BYTES * blockLength * blocks);
-        if (isFar()) {
-            moveBlocksFar(Direction.${VERB},
-                    offset >> SHIFT, stride, MemorySegment.ofArray(buffer), from, bufferStride, blockLength, blocks);
-        } else {
-            ${Access}.${(verb == "get")?then("read", "write")}Blocks(
-                    offset, stride, buffer, from, bufferStride, blockLength, blocks);
-        }
-        Listeners.after(notified, operation, pe, BYTES * blockLength * blocks);
+            long index, long stride, ${buffer.type} buffer, ${n} from, ${n} bufferStride, ${n} blockLength, ${n} blocks) {
+<@frame check=["long offset = checkBlocks(call, index, stride, ${buffer.checked}, from, bufferStride, blockLength, blocks)"]
+        observe="observe(call, operation, index, stride, new Span(${buffer.observed}, from, bufferStride, blockLength, blocks))"
+        operation="operation" bytes="BYTES * blockLength * blocks">
+            Peer.${verb}Blocks(pe, ${buffer.blocks}, bufferStride, blockLength, blocks);
+<@awaitIf verb == "get"/>
+</@frame>
     }
 </#list>
+</#list>
+<#macro awaitIf blockingGet>
+<#if blockingGet>
+            Peer.awaitResults();
+</#if>
+</#macro>

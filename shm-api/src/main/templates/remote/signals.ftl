@@ -1,131 +1,52 @@
 <#-- The calls of Remote.java.ftl that put, and then tell their target. -->
-<#list {"putSignal": "shmem_put_signal", "putSignalNbi": "shmem_put_signal_nbi"} as call, c>
+<#assign signalParameters = "LongArray signals, long signalIndex, SignalOp op, long signalValue">
+<#list [
+  {"call": "putSignal", "kind": "PUT_SIGNAL", "origin": "C: {@code shmem_put_signal}"},
+  {"call": "putSignalNbi", "kind": "PUT_SIGNAL_NBI", "origin": "C: {@code shmem_put_signal_nbi}"},
+  {"call": "store", "kind": "STORE", "origin": "Titanium's signalling store"}] as s>
+<#assign stores = s.kind == "STORE">
+<#assign then = stores?then("adds its bytes to that PE's counter", "updates a signal on the same PE")>
+<#assign tail = stores?then("StoreCounter counter", signalParameters)>
+<#assign forms = [{
+  "what": "one value", "parameters": "${t} value", "bytes": "BYTES", "span": "null",
+  "check": 'checkElement("${s.call}", index) << SHIFT', "put": "put${T}(pe, offset, value)"}] + buffers?map(buffer -> {
+  "what": "a part of a ${buffer.what}", "parameters": "${buffer.type} buffer, ${buffer.index} from, ${buffer.index} count",
+  "bytes": "count * BYTES", "span": "Span.of(${buffer.observed}, from, count)",
+  "check": 'checkTransfer("${s.call}", index, ${buffer.checked}, from, count)', "put": "put(pe, offset, ${buffer.range})"})>
+<#list forms as form>
 
     /**
-     * Puts one value, and then updates a signal on the same PE.
-     * Whoever sees the update sees the data. C: {@code ${c}}.
-     */
-    public void ${call}(long index, ${t} value, LongArray signals, long signalIndex, SignalOp op, long signalValue) {
-        long offset = checkElement("${call}", index) << SHIFT;
-        long signal = checkSignal("${call}", offset, BYTES, signals, signalIndex, op);
-        if (ThisPe.OBSERVED) {
-            observeSignal("${call}", index, null, signals, signal);
-        }
-        boolean notified = Listeners.before(Operation.PUT_SIGNAL, pe, BYTES);
-        putAt(offset, value);
-        signal(signal, op, signalValue);
-<#if call == "putSignal">
-        Fences.flush();
+     * Puts ${form.what}, and then ${then}.
+     * Whoever sees the update sees the data. ${s.origin}.
+     *
+     * @param index the first element in this copy
+<#if !stores>
+     * @param signalIndex the signal's index in that PE's copy of {@code signals}
 </#if>
-        Listeners.after(notified, Operation.PUT_SIGNAL, pe, BYTES);
-    }
-
-    /**
-     * Puts a part of a Java array, and then updates a signal on the same PE.
-     * Whoever sees the update sees the data. C: {@code ${c}}.
      */
-    public void ${call}(long index, ${t}[] buffer, int from, int count,
-            LongArray signals, long signalIndex, SignalOp op, long signalValue) {
-        long offset = checkTransfer("${call}", index, buffer, from, count);
-        long signal = checkSignal("${call}", offset, count * BYTES, signals, signalIndex, op);
-        if (ThisPe.OBSERVED) {
-            observeSignal("${call}", index, Span.of(buffer, from, count), signals, signal);
-        }
-        boolean notified = Listeners.before(Operation.PUT_SIGNAL, pe, count * BYTES);
-        putAt(offset, buffer, from, count);
-        signal(signal, op, signalValue);
-<#if call == "putSignal">
-        Fences.flush();
+    public void ${s.call}(long index, ${form.parameters},
+            ${tail}) {
+<@frame check=["long offset = ${form.check}", stores?then(
+            'counter.bytes.checkLive("store")',
+            'long signal = checkSignal("${s.call}", offset, ${form.bytes}, signals, signalIndex, op)')]
+        observe=stores?then(
+            "observeStore(index, ${form.span}, counter)",
+            "observeSignal(Signalling.${s.kind}, index, ${form.span}, signals, signal)")
+        operation=stores?then("Operation.STORE", "Operation.PUT_SIGNAL") bytes=form.bytes>
+            Peer.${form.put};
+            ${stores?then("counter.bytes.add(pe, ${form.bytes})", "signal(signal, op, signalValue)")};
+<#if s.kind == "PUT_SIGNAL">
+            Peer.flush();
 </#if>
-        Listeners.after(notified, Operation.PUT_SIGNAL, pe, count * BYTES);
-    }
-
-    /**
-     * Puts a part of a symmetric array, and then updates a signal on the same PE.
-     * Whoever sees the update sees the data. C: {@code ${c}}.
-     */
-    public void ${call}(long index, ${Array} buffer, long from, long count,
-            LongArray signals, long signalIndex, SignalOp op, long signalValue) {
-        long offset = checkTransfer("${call}", index, buffer.region, from, count);
-        long signal = checkSignal("${call}", offset, count * BYTES, signals, signalIndex, op);
-        if (ThisPe.OBSERVED) {
-            observeSignal("${call}", index, Span.of(buffer.region, from, count), signals, signal);
-        }
-        boolean notified = Listeners.before(Operation.PUT_SIGNAL, pe, count * BYTES);
-        putFromHeap((buffer.region.first + from) << SHIFT, offset, count * BYTES);
-        signal(signal, op, signalValue);
-<#if call == "putSignal">
-        Fences.flush();
-</#if>
-        Listeners.after(notified, Operation.PUT_SIGNAL, pe, count * BYTES);
-    }
-
-    /** Puts a whole Java array, and then updates a signal on the same PE. C: {@code ${c}}. */
-    public void ${call}(long index, ${t}[] buffer, LongArray signals, long signalIndex, SignalOp op, long signalValue) {
-        ${call}(index, buffer, 0, buffer.length, signals, signalIndex, op, signalValue);
-    }
-
-    /** Puts a whole symmetric array, and then updates a signal on the same PE. C: {@code ${c}}. */
-    public void ${call}(
-            long index, ${Array} buffer, LongArray signals, long signalIndex, SignalOp op, long signalValue) {
-        ${call}(index, buffer, 0, buffer.length(), signals, signalIndex, op, signalValue);
+</@frame>
     }
 </#list>
+<#list buffers as buffer>
 
-    /**
-     * Puts one value, and then adds its bytes to that PE's counter.
-     * Whoever sees the update sees the data. Titanium's signalling store.
-     */
-    public void store(long index, ${t} value, StoreCounter counter) {
-        long offset = checkElement("store", index) << SHIFT;
-        counter.bytes.checkLive("store");
-        if (ThisPe.OBSERVED) {
-            observeStore(index, null, counter);
-        }
-        boolean notified = Listeners.before(Operation.STORE, pe, BYTES);
-        putAt(offset, value);
-        counter.bytes.add(pe, BYTES);
-        Listeners.after(notified, Operation.STORE, pe, BYTES);
+    /** Puts a whole ${buffer.what}, and then ${then}. ${s.origin}. */
+    public void ${s.call}(long index, ${buffer.type} buffer,
+            ${tail}) {
+        ${s.call}(index, buffer, 0, ${buffer.length}, ${stores?then("counter", "signals, signalIndex, op, signalValue")});
     }
-
-    /**
-     * Puts a part of a Java array, and then adds its bytes to that PE's counter.
-     * Whoever sees the update sees the data. Titanium's signalling store.
-     */
-    public void store(long index, ${t}[] buffer, int from, int count, StoreCounter counter) {
-        long offset = checkTransfer("store", index, buffer, from, count);
-        counter.bytes.checkLive("store");
-        if (ThisPe.OBSERVED) {
-            observeStore(index, Span.of(buffer, from, count), counter);
-        }
-        boolean notified = Listeners.before(Operation.STORE, pe, count * BYTES);
-        putAt(offset, buffer, from, count);
-        counter.bytes.add(pe, count * BYTES);
-        Listeners.after(notified, Operation.STORE, pe, count * BYTES);
-    }
-
-    /**
-     * Puts a part of a symmetric array, and then adds its bytes to that PE's counter.
-     * Whoever sees the update sees the data. Titanium's signalling store.
-     */
-    public void store(long index, ${Array} buffer, long from, long count, StoreCounter counter) {
-        long offset = checkTransfer("store", index, buffer.region, from, count);
-        counter.bytes.checkLive("store");
-        if (ThisPe.OBSERVED) {
-            observeStore(index, Span.of(buffer.region, from, count), counter);
-        }
-        boolean notified = Listeners.before(Operation.STORE, pe, count * BYTES);
-        putFromHeap((buffer.region.first + from) << SHIFT, offset, count * BYTES);
-        counter.bytes.add(pe, count * BYTES);
-        Listeners.after(notified, Operation.STORE, pe, count * BYTES);
-    }
-
-    /** Puts a whole Java array, and then adds its bytes to that PE's counter. Titanium's signalling store. */
-    public void store(long index, ${t}[] buffer, StoreCounter counter) {
-        store(index, buffer, 0, buffer.length, counter);
-    }
-
-    /** Puts a whole symmetric array, and then adds its bytes to that PE's counter. Titanium's signalling store. */
-    public void store(long index, ${Array} buffer, StoreCounter counter) {
-        store(index, buffer, 0, buffer.length(), counter);
-    }
+</#list>
+</#list>

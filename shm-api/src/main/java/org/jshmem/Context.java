@@ -1,6 +1,6 @@
 package org.jshmem;
 
-import org.jshmem.atomics.Fences;
+import org.jshmem.atomics.Peer;
 import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.observer.Observers;
@@ -91,7 +91,7 @@ public final class Context implements AutoCloseable {
         if (ThisPe.OBSERVED && !closed) {
             Observers.OBSERVER.contextClosed(number);
         }
-        Fences.quiet();
+        Peer.quiet();
         closed = true;
     }
 
@@ -105,7 +105,7 @@ public final class Context implements AutoCloseable {
             Observers.OBSERVER.fence(context);
         }
         boolean notified = Listeners.before(Operation.FENCE, Listeners.NO_PE, 0);
-        Fences.fence();
+        Peer.fence();
         Listeners.after(notified, Operation.FENCE, Listeners.NO_PE, 0);
     }
 
@@ -118,7 +118,7 @@ public final class Context implements AutoCloseable {
 
     private static void complete() {
         boolean notified = Listeners.before(Operation.QUIET, Listeners.NO_PE, 0);
-        Fences.quiet();
+        Peer.quiet();
         Listeners.after(notified, Operation.QUIET, Listeners.NO_PE, 0);
     }
 

@@ -3,6 +3,7 @@ package org.jshmem;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jshmem.atomics.sync.Breakable;
 import org.jshmem.atomics.sync.CallSite;
 import org.jshmem.atomics.sync.Deadlock;
 import org.jshmem.atomics.sync.TicketLock;
@@ -37,7 +38,7 @@ public final class GlobalLock {
         this.allocation = allocation;
         this.unfreed = unfreed;
         displacement = allocation.displacement() + index * TicketLock.BYTES;
-        tickets = new TicketLock(allocation.epoch, displacement, index % ThisPe.PES);
+        tickets = new TicketLock(allocation.epoch, displacement, index % ThisPe.PES, allocations.hosts());
     }
 
     /** Allocates locks that share one block of the heap. */
@@ -55,7 +56,7 @@ public final class GlobalLock {
      * Waits for the lock, and takes it. C: {@code shmem_set_lock}.
      *
      * @throws DeadlockException if this thread holds it already, its holder has left the job, or the lock is
-     *     unusable because a wait in the middle of its queue ended with an exception
+     *     unusable because one of its calls ended with an {@link Error}, or a wait in the middle of its queue failed
      */
     public void lock() {
         checkLive("lock");
@@ -124,7 +125,7 @@ public final class GlobalLock {
             holder = null;
             tickets.unlock();
         } catch (VirtualMachineError e) {
-            holder = self; // Out of stack or memory before the lock was passed on, so this thread can try again.
+            holder = self; // A second unlock then either passes the lock on, or says that the lock is unusable.
             throw e;
         } finally {
             Listeners.after(notified, Operation.UNLOCK, Listeners.NO_PE, 0);
@@ -147,7 +148,7 @@ public final class GlobalLock {
         if (holder != null) {
             throw new IllegalStateException("free: PE " + ThisPe.NUMBER + " holds the lock; unlock it first");
         }
-        allocation.epoch.repair(); // Later it would write to memory that has been freed.
+        Breakable.announcePostponed(); // Later it would write to memory that has been freed.
         if (tickets.hasWaiters()) {
             throw new IllegalStateException(
                     "free: a thread of PE " + ThisPe.NUMBER + " waits for the lock; let it finish first");

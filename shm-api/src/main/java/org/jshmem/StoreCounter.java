@@ -1,6 +1,6 @@
 package org.jshmem;
 
-import org.jshmem.atomics.Fences;
+import org.jshmem.atomics.Peer;
 import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.memory.Allocation;
 import org.jshmem.internal.observer.Observers;
@@ -47,7 +47,7 @@ public final class StoreCounter {
     /** {@return the bytes that this PE has received and not yet awaited} */
     public long received() {
         bytes.checkLive("received");
-        Fences.flush();
+        Peer.flush();
         long count = bytes.count();
         if (ThisPe.OBSERVED) {
             Observers.OBSERVER.counted(allocation);

@@ -12,8 +12,7 @@ public final class Far {
 
     private static Transport load() {
         try {
-            return Class.forName(
-                            System.getProperty(JobFile.TRANSPORT_PROPERTY), true, ClassLoader.getSystemClassLoader())
+            return Class.forName(System.getProperty(JobFile.TRANSPORT_PROPERTY))
                     .asSubclass(Transport.class)
                     .getConstructor()
                     .newInstance();

@@ -17,10 +17,9 @@ import org.jshmem.internal.element.Element;
 import org.jshmem.internal.memory.Allocation;
 import org.jshmem.internal.memory.Region;
 import org.jshmem.internal.observer.AccessObserver;
+import org.jshmem.internal.observer.ObservedTeam;
+import org.jshmem.internal.observer.Signalling;
 import org.jshmem.internal.observer.Span;
-import org.jshmem.internal.team.CollectiveKind;
-import org.jshmem.internal.team.TeamSlots;
-import org.jshmem.internal.team.TeamState;
 import org.jspecify.annotations.Nullable;
 
 /** A PE's observer under {@code --check}. It says what each call of the library means in the memory model. */
@@ -34,9 +33,6 @@ public final class Checker implements AccessObserver {
             new Detector(FILE, ME, () -> headroom().bytes(), race -> FILE.log.race(race.key(), race.report()));
     private static final PlainAccess PLAIN = DETECTOR.plain;
 
-    /** An {@code Nbi} fetch that has been announced. */
-    private record Fetch(String call, Span result) {}
-
     private final Accesses accesses = new Accesses(DETECTOR);
     private final Meetings meetings = new Meetings(FILE, DETECTOR, ME);
     private final Shadows shadows = new Shadows(FILE, DETECTOR, Checker::headroom, ME);
@@ -44,12 +40,6 @@ public final class Checker implements AccessObserver {
     private final Shadow builtInCounter = shadows.counter();
     private final Origin unlock = Accesses.ofLibrary(DETECTOR, Mode.EXCHANGE);
     private final Origin message = Accesses.ofLibrary(DETECTOR, Mode.MESSAGE);
-
-    @SuppressWarnings("ThreadLocalUsage") // A PE has one checker.
-    private final ThreadLocal<Fetch> fetches = new ThreadLocal<>();
-
-    /** Spares most programs the thread-local look-up. A thread that needs it true has set it itself. */
-    private boolean anyFetchInto;
 
     private boolean segmentsNoted;
 
@@ -74,21 +64,7 @@ public final class Checker implements AccessObserver {
     @Override
     public void element(String call, Operation operation, int context, Region array, long index) {
         Mode mode = modeOf(operation, true);
-        Fetch fetch = anyFetchInto ? fetches.get() : null;
-        if (fetch == null) {
-            accesses.element(array, index, accesses.origin(call, mode, array.element, context, NO_LANE, NO_PEER));
-            return;
-        }
-        fetches.remove();
-        ArrayWatch.checker = this;
-        Mode pending = mode == Mode.FETCH ? Mode.FETCH_NBI : Mode.EXCHANGE_NBI;
-        synchronized (DETECTOR) {
-            int peer = Accesses.homeOf(array);
-            accesses.span(
-                    fetch.result, accesses.origin(fetch.call, Mode.RESULT, array.element, context, NO_LANE, peer));
-            accesses.element(
-                    array, index, accesses.origin(fetch.call, pending, array.element, context, NO_LANE, NO_PEER));
-        }
+        accesses.element(array, index, accesses.origin(call, mode, array.element, context, NO_LANE, NO_PEER));
     }
 
     @Override
@@ -100,9 +76,12 @@ public final class Checker implements AccessObserver {
     }
 
     @Override
-    public void fetchingInto(String call, Object fetch, int index) {
-        anyFetchInto = true;
-        fetches.set(new Fetch(call, Span.of(fetch, index, 1)));
+    public void fetchInto(String call, Operation operation, int context, Region array, long index, Span result) {
+        Mode pending = operation == Operation.ATOMIC_FETCH ? Mode.FETCH_NBI : Mode.EXCHANGE_NBI;
+        synchronized (DETECTOR) {
+            pendingBuffer(call, Mode.RESULT, context, NO_LANE, array, result);
+            accesses.element(array, index, accesses.origin(call, pending, array.element, context, NO_LANE, NO_PEER));
+        }
     }
 
     @Override
@@ -136,12 +115,18 @@ public final class Checker implements AccessObserver {
 
     @Override
     public void signal(
-            String call, int context, Span remote, @Nullable Span buffer, @Nullable Allocation signals, long signal) {
+            Signalling kind,
+            int context,
+            Span remote,
+            @Nullable Span buffer,
+            @Nullable Allocation signals,
+            long signal) {
+        String call = kind.label;
         Region array = (Region) remote.array();
         int home = Accesses.homeOf(array);
-        int lane = Origin.laneOf(signal, call.equals("store"));
+        int lane = Origin.laneOf(signal, kind == Signalling.STORE);
         synchronized (DETECTOR) {
-            if (buffer != null && call.endsWith("Nbi")) {
+            if (buffer != null && !kind.isBlocking()) {
                 pendingBuffer(call, Mode.SOURCE, context, lane, array, buffer);
             } else if (buffer != null) {
                 accesses.blocking(call, false, buffer);
@@ -168,7 +153,7 @@ public final class Checker implements AccessObserver {
     }
 
     @Override
-    public int contextCreated(TeamState team) {
+    public int contextCreated(ObservedTeam team) {
         return contexts.create(team);
     }
 
@@ -218,12 +203,12 @@ public final class Checker implements AccessObserver {
     }
 
     @Override
-    public void entered(TeamState team, CollectiveKind kind, int root) {
-        meetings.enter(team, kind, root);
+    public void entered(ObservedTeam team, Operation operation, int root) {
+        meetings.enter(team, operation, root);
     }
 
     @Override
-    public void arriving(TeamState team) {
+    public void arriving(ObservedTeam team) {
         switch (meetings.operation(team)) {
             case BARRIER, ALLOC, RESIZE, FREE, FINISH -> DETECTOR.quiet(0);
             case ALL_STORE_SYNC -> DETECTOR.completeStores();
@@ -234,9 +219,9 @@ public final class Checker implements AccessObserver {
     }
 
     @Override
-    public void departed(TeamState team) {
+    public void departed(ObservedTeam team) {
         meetings.depart(team);
-        if (team.place(team.me) / ThisPe.PES == TeamSlots.WORLD) {
+        if (team.isWorld()) {
             shadows.sweep(() -> {
                 String call = meetings.operation(team) == Operation.RESIZE ? "resize" : "free";
                 return accesses.origin(call, Mode.STORE, Element.BYTE, 0, NO_LANE, NO_PEER);

@@ -1,7 +1,7 @@
 package org.jshmem.check;
 
 import java.util.Arrays;
-import org.jshmem.internal.team.TeamState;
+import org.jshmem.internal.observer.ObservedTeam;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,13 +12,13 @@ final class Contexts {
     private final Detector detector;
 
     /** The team of the context that has each number. */
-    private final @Nullable TeamState[] teams = new TeamState[Ordering.CONTEXTS];
+    private final @Nullable ObservedTeam[] teams = new ObservedTeam[Ordering.CONTEXTS];
 
     Contexts(Detector detector) {
         this.detector = detector;
     }
 
-    synchronized int create(TeamState team) {
+    synchronized int create(ObservedTeam team) {
         int number = 1;
         while (number < teams.length - 1 && teams[number] != null) {
             number++;
@@ -34,7 +34,7 @@ final class Contexts {
 
     /** A team's contexts end with it. */
     @SuppressWarnings("ReferenceEquality")
-    synchronized void closeAllOf(TeamState team) {
+    synchronized void closeAllOf(ObservedTeam team) {
         for (int number = 1; number < teams.length - 1; number++) {
             if (teams[number] == team) {
                 close(number);

@@ -2,10 +2,10 @@ package org.jshmem.check;
 
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.stream.IntStream;
 import org.jshmem.Operation;
-import org.jshmem.internal.team.CollectiveKind;
+import org.jshmem.internal.observer.ObservedTeam;
 import org.jshmem.internal.team.TeamSlots;
-import org.jshmem.internal.team.TeamState;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +49,7 @@ final class Meetings {
 
     private final CheckFile file;
     private final Detector detector;
-    private final Map<TeamState, Meeting> teams = new WeakHashMap<>();
+    private final Map<ObservedTeam, Meeting> teams = new WeakHashMap<>();
     private final Meeting startUp;
 
     /** The collective that orders all, if this PE is in one. Volatile, for a look without the monitor. */
@@ -60,26 +60,26 @@ final class Meetings {
     Meetings(CheckFile file, Detector detector, int me) {
         this.file = file;
         this.detector = detector;
-        int[] pes = TeamSlots.allPes();
+        int[] pes = IntStream.range(0, file.layout.pes()).toArray();
         startUp = new Meeting(pes, pes, me); // The places of slot 0, which is init's, are the PEs' numbers.
     }
 
-    void enter(TeamState team, CollectiveKind kind, int root) {
+    void enter(ObservedTeam team, Operation operation, int root) {
         synchronized (detector) {
             Meeting meeting = meetingOf(team);
-            meeting.operation = kind.operation;
+            meeting.operation = operation;
             meeting.root = root;
         }
     }
 
-    Operation operation(TeamState team) {
+    Operation operation(ObservedTeam team) {
         synchronized (detector) {
             return meetingOf(team).operation;
         }
     }
 
     /** Here and below, no team means {@code init}. */
-    void arrive(@Nullable TeamState team) {
+    void arrive(@Nullable ObservedTeam team) {
         synchronized (detector) {
             Meeting meeting = meetingOf(team);
             detector.arrive(arrival(meeting, meeting.me));
@@ -89,7 +89,7 @@ final class Meetings {
         }
     }
 
-    void depart(@Nullable TeamState team) {
+    void depart(@Nullable ObservedTeam team) {
         synchronized (detector) {
             Meeting meeting = meetingOf(team);
             join(meeting);
@@ -136,17 +136,17 @@ final class Meetings {
         return file.base + CheckLayout.arrival(meeting.places[member], meeting.parity);
     }
 
-    private Meeting meetingOf(@Nullable TeamState team) {
+    private Meeting meetingOf(@Nullable ObservedTeam team) {
         if (team == null) {
             return startUp;
         }
         Meeting meeting = teams.get(team);
         if (meeting == null) {
-            int[] places = new int[team.size];
+            int[] places = new int[team.pes().length];
             for (int member = 0; member < places.length; member++) {
                 places[member] = team.place(member);
             }
-            meeting = new Meeting(team.pes, places, team.me);
+            meeting = new Meeting(team.pes(), places, team.me());
             teams.put(team, meeting);
         }
         return meeting;

@@ -7,8 +7,9 @@ import java.lang.invoke.VarHandle;
 import org.jshmem.atomics.Action;
 import org.jshmem.atomics.ByteAccess;
 import org.jshmem.atomics.ElementAccess;
+import org.jshmem.atomics.FutexWord;
+import org.jshmem.atomics.HostMemory;
 import org.jshmem.atomics.Words;
-import org.jshmem.atomics.sync.FutexWord;
 import org.jshmem.heap.Memory;
 import org.jshmem.heap.ThisPe;
 
@@ -29,6 +30,7 @@ final class Requests {
 
     private static final long LINES_AHEAD = 256;
 
+    private final HostMemory memory = new HostMemory(Memory.ALL);
     private final Bounds bounds;
     private final Answers answers;
     private final int[] nearPes;
@@ -137,7 +139,7 @@ final class Requests {
             noteWrite(pe);
         }
         VarHandle.releaseFence();
-        return type.apply(action, offset, operand, expected);
+        return memory.apply(type, action, offset, operand, expected);
     }
 
     private void put(long offset, long data, long bytes) {

@@ -2,13 +2,14 @@ package org.jshmem.tests;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.simpleName;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.Dependency;
+import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
@@ -17,13 +18,21 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jshmem.ShmemListener;
+import org.jshmem.atomics.Far;
+import org.jshmem.atomics.Transport;
+import org.jshmem.atomics.sync.CallSite;
+import org.jshmem.atomics.sync.TeamHosts;
+import org.jshmem.heap.ThisPe;
+import org.jshmem.heap.job.JobControl;
 import org.jshmem.tests.support.Command;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.FieldSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The table of modules and packages in docs/architecture.md. */
 class LayoutTest {
@@ -64,6 +73,20 @@ class LayoutTest {
                         && (type.isEnum() || type.isInterface() || type.isAssignableTo(Throwable.class));
             });
 
+    private static final Set<String> SEAMS = Set.of(
+            "Peer",
+            "Far",
+            // The rendezvous, and the slots in which it meets.
+            "Rendezvous",
+            "FlatRendezvous",
+            "ArrivalRelay",
+            "TeamHosts",
+            "TeamSlot",
+            "TeamSlots",
+            "LockCopies",
+            "FanOut",
+            "FanIn");
+
     private static final Map<String, JavaClasses> MODULES = new HashMap<>();
 
     @ParameterizedTest
@@ -97,12 +120,34 @@ class LayoutTest {
     @ParameterizedTest
     @CsvSource({"shm-api, org.jshmem.internal.(**)", "shm-tools, org.jshmem.(**)", "shm-launcher, org.jshmem.(**)"})
     void thePackagesOfOneLayerAreFreeOfCycles(String module, String packages) {
-        slices().matching(packages)
+        slices().matching(packages).should().beFreeOfCycles().check(classesOf(module));
+    }
+
+    /** A far PE's heap is a hole in this host's file, so a caller that had to remember that would fail in silence. */
+    @ParameterizedTest
+    @ValueSource(strings = {"shm-atomics", "shm-api", "shm-tools"})
+    void onlyPeerTheRendezvousTheLockAndTheFanOutAskWhereAPeIs(String module) {
+        DescribedPredicate<JavaAccess<?>> asksWhere = DescribedPredicate.describe("asks where a PE is", access -> {
+            JavaClass owner = access.getTargetOwner();
+            return owner.isEquivalentTo(Far.class)
+                    || owner.isEquivalentTo(Transport.class)
+                    || owner.isEquivalentTo(TeamHosts.class)
+                    || (owner.isEquivalentTo(ThisPe.class) && access.getName().matches("isFar|SPANS_HOSTS"))
+                    || (owner.isEquivalentTo(JobControl.class)
+                            && access.getName().equals("hostOf"));
+        });
+        noClasses()
+                .that(DescribedPredicate.describe("are no seam", type -> !SEAMS.contains(type.getSimpleName())))
                 .should()
-                .beFreeOfCycles()
-                // A seam's interface only names the types of those who call it.
-                .ignoreDependency(simpleName("AccessObserver"), resideInAPackage(INTERNAL))
+                .accessTargetWhere(asksWhere)
                 .check(classesOf(module));
+    }
+
+    /** Or a report would name a line of the library as the program's. */
+    @ParameterizedTest
+    @ValueSource(strings = {"shm-heap", "shm-atomics", "shm-api", "shm-ucx", "shm-tools"})
+    void reportsKnowEveryPackageOfTheLibrary(String module) {
+        assertThat(classesOf(module)).extracting(JavaClass::getPackageName).allMatch(CallSite::isLibrary);
     }
 
     @ParameterizedTest(name = "{0}")

@@ -1,8 +1,7 @@
 package org.jshmem.internal.collective;
 
-import org.jshmem.atomics.Far;
+import org.jshmem.atomics.Peer;
 import org.jshmem.heap.Memory;
-import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.memory.Checks;
 import org.jshmem.internal.memory.Region;
@@ -45,13 +44,12 @@ public final class AllToAll extends ArrayCollective {
         long block = source.bytes() / team.size;
         // Each starts with its own block, so that they do not all read one PE's memory at once.
         for (int i = 0, member = team.me; i < team.size; i++, member = member + 1 == team.size ? 0 : member + 1) {
-            long from = small ? round.inbox(member) : source.offsetOn(team.pes[member]);
-            if (!small && ThisPe.isFar(team.pes[member])) {
-                // The next rendezvous waits for it.
-                Far.TRANSPORT.get(
-                        team.pes[member], from + team.me * block, Memory.ALL, dest.offset() + member * block, block);
+            int pe = team.pes[member];
+            long to = dest.offset() + member * block;
+            if (small) {
+                Memory.copy(round.inbox(member) + team.me * block, to, block);
             } else {
-                Memory.copy(from + team.me * block, dest.offset() + member * block, block);
+                Peer.get(pe, source.offsetOn(pe) + team.me * block, Memory.ALL, to, block); // The sync completes it.
             }
         }
         if (!small) {

@@ -1,7 +1,6 @@
 package org.jshmem.internal.collective;
 
 import org.jshmem.atomics.Words;
-import org.jshmem.atomics.sync.TeamHosts;
 import org.jshmem.heap.Memory;
 import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.listener.Listeners;
@@ -24,8 +23,11 @@ public final class Collect extends ArrayCollective {
     private static final long DEST_BYTES = 16;
     private static final long DATA = 24;
 
+    private final FanOut fanOut;
+
     public Collect(TeamState team) {
         super(team);
+        fanOut = new FanOut(team, round);
     }
 
     /** Returns the number of elements of all parts. */
@@ -56,11 +58,7 @@ public final class Collect extends ArrayCollective {
         } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
             throw round.together(e);
         }
-        if (ThisPe.SPANS_HOSTS && team.hosts != null) {
-            copyPartsAcross(team.hosts);
-        } else if (copyParts()) {
-            round.sync();
-        }
+        copyParts();
         return total >> dest.element.shift;
     }
 
@@ -91,45 +89,23 @@ public final class Collect extends ArrayCollective {
         }
     }
 
-    /** A large part is put once on each other host, where the others copy it from their leader. */
-    private void copyPartsAcross(TeamHosts hosts) {
-        long[] starts = new long[team.size + 1]; // Noted now, since the next rendezvous ends the payloads.
-        for (int member = 0; member < team.size; member++) {
-            starts[member + 1] = starts[member] + Words.get(round.inbox(member) + SOURCE_BYTES);
-        }
-        if (source.bytes() > CollectiveRound.SMALL_BYTES) {
-            hosts.putToLeaders(source.offset(), dest.displacement() + starts[team.me], source.bytes());
-        }
-        if (!copyParts()) {
-            return;
-        }
-        round.sync();
-        if (hosts.hasFollowers) {
-            for (int member = 0; member < team.size && hosts.leader != ThisPe.NUMBER; member++) {
-                long bytes = starts[member + 1] - starts[member];
-                if (ThisPe.isFar(team.pes[member]) && bytes > CollectiveRound.SMALL_BYTES) {
-                    Memory.copy(dest.offsetOn(hosts.leader) + starts[member], dest.offset() + starts[member], bytes);
-                }
-            }
-            round.sync();
-        }
-    }
-
-    /** Copies the parts that are on this host. Returns whether any part was too large to travel with its arrival. */
-    private boolean copyParts() {
+    private void copyParts() {
         boolean anyLarge = false;
-        long to = dest.offset();
+        long to = dest.displacement();
         for (int member = 0; member < team.size; member++) {
             long inbox = round.inbox(member);
             long bytes = Words.get(inbox + SOURCE_BYTES);
-            long original = ThisPe.offsetOf(team.pes[member], Words.get(inbox + SOURCE_DISPLACEMENT));
-            boolean large = bytes > CollectiveRound.SMALL_BYTES;
-            anyLarge |= large;
-            if (original != to && !(large && ThisPe.isFar(team.pes[member]))) {
-                Memory.copy(large ? original : inbox + DATA, to, bytes);
+            long from = Words.get(inbox + SOURCE_DISPLACEMENT);
+            if (bytes > CollectiveRound.SMALL_BYTES) {
+                anyLarge = true;
+                fanOut.copy(member, from, to, bytes);
+            } else if (member != team.me || from != to) {
+                Memory.copy(inbox + DATA, ThisPe.offsetOf(ThisPe.NUMBER, to), bytes);
             }
             to += bytes;
         }
-        return anyLarge;
+        if (anyLarge) {
+            fanOut.complete();
+        }
     }
 }

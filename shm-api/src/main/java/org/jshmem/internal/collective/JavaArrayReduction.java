@@ -1,9 +1,10 @@
 package org.jshmem.internal.collective;
 
+import java.util.Objects;
 import org.jshmem.Op;
+import org.jshmem.Operation;
 import org.jshmem.atomics.ElementAccess;
 import org.jshmem.atomics.sync.TeamSlot;
-import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.element.Element;
 import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.team.CollectiveKind;
@@ -14,25 +15,26 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code reduce} of a Java array, in place. */
 @SuppressWarnings("NullAway.Init") // The operator is set on entry.
-public final class JavaArrayReduction extends JavaArrayCollective implements Runnable {
-    private final Accumulator accumulator = new Accumulator();
+public final class JavaArrayReduction extends JavaArrayCollective implements Fold.Source, Fold.Sink {
+    private final Fold fold = new Fold();
+    private final PayloadFold small;
+
     private Op op;
+
+    /** The caller's array during a large call, and the index at which the pipe's present piece starts. */
+    private @Nullable Object values;
+
+    private int pieceStart;
 
     public JavaArrayReduction(TeamState team, Staging staging) {
         super(team, staging);
+        small = new PayloadFold(team, round, fold);
     }
 
     public void run(Element element, Op op, @Nullable Object values) {
         enter(CollectiveKind.REDUCE_ARRAY, Listeners.NO_PE, element, values);
         this.op = op;
         perform();
-    }
-
-    /** The combiner of a small array. */
-    @Override
-    public void run() {
-        accumulator.addPayloads(round, team.size, length);
-        accumulator.store(round.result(), length);
     }
 
     @Override
@@ -43,7 +45,7 @@ public final class JavaArrayReduction extends JavaArrayCollective implements Run
 
     @Override
     void execute(Object values) {
-        accumulator.start(element, op);
+        fold.start(Operation.REDUCE, element, op);
         round.setArgument(0, length);
         int fingerprint = Fingerprint.of(CollectiveKind.REDUCE_ARRAY, element, op);
         if (bytes() > (round.hasCombiner() ? CollectiveRound.SMALL_BYTES : TeamSlot.PAYLOAD_BYTES)) {
@@ -52,22 +54,34 @@ public final class JavaArrayReduction extends JavaArrayCollective implements Run
             return;
         }
         element.access().store(values, 0, round.outbox(bytes()), length);
-        round.agree(fingerprint, this);
-        if (round.hasCombiner()) {
-            element.access().load(round.result(), values, 0, length);
+        System.arraycopy(small.agreeAndFold(fingerprint, element.access(), length), 0, values, 0, length);
+    }
+
+    @Override
+    public void load(int member, long index, Object piece, int count) {
+        if (member == team.me) {
+            System.arraycopy(Objects.requireNonNull(values), pieceStart + (int) index, piece, 0, count);
         } else {
-            accumulator.addPayloads(round, team.size, length);
-            accumulator.store(values, 0, length);
+            element.access().load(pipe.inbox(member) + (index << element.shift), piece, 0, count);
         }
     }
 
+    @Override
+    public void storeTotal(long index, Object piece, int count) {
+        System.arraycopy(piece, 0, Objects.requireNonNull(values), pieceStart + (int) index, count);
+        element.access().store(piece, 0, pipe.outbox() + (index << element.shift), count);
+    }
+
     private void reduceLarge(Object values) {
+        this.values = values;
         try (Pipe _ = pipe.open(bytes())) {
             for (int from = 0, count; from < length; from += count) {
                 count = pipe.piece(element, length - from);
                 reducePiece(values, from, count);
             }
             pipe.finish();
+        } finally {
+            this.values = null; // Or the team would keep the program's array from being collected.
         }
     }
 
@@ -79,23 +93,13 @@ public final class JavaArrayReduction extends JavaArrayCollective implements Run
         int end = shareStart(team.me + 1, count);
         access.store(values, from, pipe.outbox(), start);
         access.store(values, from + end, pipe.outbox() + ((long) end << shift), count - end);
-        for (int member = 0; ThisPe.SPANS_HOSTS && member < team.size; member++) {
+        for (int member = 0; member < team.size; member++) {
             long first = shareStart(member, count);
             pipe.sendTo(member, first << shift, (shareStart(member + 1, count) - first) << shift);
         }
         pipe.exchange();
-        for (int at = start, step; at < end; at += step) {
-            step = Math.min(Accumulator.PIECE_BYTES >> shift, end - at);
-            for (int member = 0; member < team.size; member++) {
-                if (member == team.me) {
-                    accumulator.add(member, values, from + at, step);
-                } else {
-                    accumulator.add(member, pipe.inbox(member) + ((long) at << shift), step);
-                }
-            }
-            accumulator.store(values, from + at, step);
-            accumulator.store(pipe.outbox() + ((long) at << shift), step);
-        }
+        pieceStart = from;
+        fold.run(this, this, team.size, start, end);
         pipe.send((long) start << shift, (long) (end - start) << shift);
         pipe.exchange();
         for (int member = 0; member < team.size; member++) {

@@ -1,9 +1,6 @@
 package org.jshmem.internal.collective;
 
-import org.jshmem.atomics.Far;
 import org.jshmem.atomics.sync.TeamSlot;
-import org.jshmem.heap.Memory;
-import org.jshmem.heap.ThisPe;
 import org.jshmem.heap.job.JobLayout;
 import org.jshmem.internal.element.Element;
 import org.jshmem.internal.team.CollectiveRound;
@@ -26,6 +23,7 @@ public final class Pipe implements AutoCloseable {
     private final TeamState team;
     private final CollectiveRound round;
     private final Staging staging;
+    private final FanOut fanOut;
     private boolean borrowed;
     private boolean staged;
 
@@ -33,6 +31,7 @@ public final class Pipe implements AutoCloseable {
         this.team = team;
         this.round = round;
         this.staging = staging;
+        fanOut = new FanOut(team, round);
     }
 
     /**
@@ -75,21 +74,20 @@ public final class Pipe implements AutoCloseable {
 
     /** Names bytes of the outbox that every member will read. Other hosts get a copy, at the same offset. */
     public void send(long from, long bytes) {
-        if (ThisPe.SPANS_HOSTS && staged && team.hosts != null) {
-            for (int pe : team.hosts.farLeaders) {
-                Far.TRANSPORT.put(pe, outbox() + from, Memory.ALL, outbox() + from, bytes);
-            }
+        if (staged) {
+            fanOut.mirror(outbox() + from, bytes);
         }
     }
 
-    /** Likewise, for the members on one member's host. */
+    /** As {@link #send}, for bytes that only one member will read. */
     public void sendTo(int member, long from, long bytes) {
-        if (staged && ThisPe.isFar(team.pes[member])) {
-            Far.TRANSPORT.put(team.pes[member], outbox() + from, Memory.ALL, outbox() + from, bytes);
+        if (staged) {
+            fanOut.mirrorTo(member, outbox() + from, bytes);
         }
     }
 
     public void exchange() {
+        fanOut.forgetMirrored();
         round.sync();
     }
 
@@ -114,6 +112,6 @@ public final class Pipe implements AutoCloseable {
     }
 
     private long half(int member, int parity) {
-        return ThisPe.JOB.layout().stagingOffset(team.pes[member]) + (long) parity * HALF_BYTES;
+        return staging.offsetOf(team.pes[member]) + (long) parity * HALF_BYTES;
     }
 }

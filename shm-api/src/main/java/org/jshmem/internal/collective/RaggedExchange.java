@@ -1,10 +1,8 @@
 package org.jshmem.internal.collective;
 
 import java.lang.reflect.Array;
-import java.util.BitSet;
 import org.jshmem.atomics.ElementAccess;
 import org.jshmem.atomics.Words;
-import org.jshmem.atomics.sync.TeamHosts;
 import org.jshmem.atomics.sync.TeamSlot;
 import org.jshmem.internal.element.Element;
 import org.jshmem.internal.team.CollectiveRound;
@@ -129,9 +127,7 @@ public final class RaggedExchange {
             for (long from = 0; from < longest; from += piece) {
                 if (!isShort(length)) {
                     store(from, from + piece, pipe.outbox());
-                    if (team.hosts != null) {
-                        send(team.hosts, from, from + piece);
-                    }
+                    send(from, from + piece);
                 }
                 pipe.exchange();
                 for (int member = 0; member < team.size; member++) {
@@ -156,18 +152,13 @@ public final class RaggedExchange {
         }
     }
 
-    /** Sends each other host its members' parts of a range of the stream. One that several share goes once. */
-    private void send(TeamHosts hosts, long from, long to) {
-        BitSet served = new BitSet();
+    /** Names each member's part of a range of the stream to the pipe, in the order of the stream. */
+    private void send(long from, long to) {
         for (int step = 1; step < team.size; step++) {
             int member = (team.me + step) % team.size;
-            if (streamed[member]) {
-                served.clear();
-            }
             long first = Math.max(from, starts[member]);
             long count = Math.min(to, starts[member] + Array.getLength(parts[member])) - first;
-            if (count > 0 && !served.get(hosts.hostOf(member))) {
-                served.set(hosts.hostOf(member));
+            if (count > 0) {
                 pipe.sendTo(member, (first - from) << element.shift, count << element.shift);
             }
         }

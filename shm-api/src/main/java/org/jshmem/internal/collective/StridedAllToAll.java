@@ -1,8 +1,6 @@
 package org.jshmem.internal.collective;
 
-import org.jshmem.atomics.Far;
-import org.jshmem.heap.Memory;
-import org.jshmem.heap.ThisPe;
+import org.jshmem.atomics.Peer;
 import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.memory.Blocks;
 import org.jshmem.internal.memory.Region;
@@ -49,13 +47,10 @@ public final class StridedAllToAll extends ArrayCollective {
         round.setArgument(4, sourceStride);
         round.agree(Fingerprint.of(CollectiveKind.ALLTOALL_STRIDED, source.element, 0));
         for (int member = 0; member < team.size; member++) {
-            long from = (source.offsetOn(team.pes[member]) >> source.element.shift) + team.me * count * sourceStride;
-            long to = dest.first + member * count * destStride;
-            if (ThisPe.isFar(team.pes[member])) {
-                getFar(team.pes[member], from, to);
-            } else {
-                Blocks.copy(source.element, from, sourceStride, to, destStride, 1, count);
-            }
+            int pe = team.pes[member];
+            long from = source.offsetOn(pe) + ((team.me * count * sourceStride) << source.element.shift);
+            long to = dest.offset() + ((member * count * destStride) << source.element.shift);
+            Peer.getBlocks(pe, source.element.access(), from, sourceStride, to, destStride, 1, count);
         }
         round.sync();
         return 0;
@@ -69,15 +64,6 @@ public final class StridedAllToAll extends ArrayCollective {
     @Override
     protected void observeDest(long result) {
         Observers.OBSERVER.local(round.kind().label, true, new Span(dest, 0, destStride, 1, total(count)));
-    }
-
-    /** Takes the first elements' positions. The next rendezvous waits for the data. */
-    private void getFar(int pe, long from, long to) {
-        int shift = source.element.shift;
-        for (long i = 0; i < count; i++) {
-            Far.TRANSPORT.get(
-                    pe, (from + i * sourceStride) << shift, Memory.ALL, (to + i * destStride) << shift, 1L << shift);
-        }
     }
 
     /** The elements for all members. No array has 2^48, so the clamp changes no verdict. */

@@ -12,7 +12,10 @@ import org.jshmem.internal.team.CollectiveKind;
 import org.jshmem.internal.team.Fingerprint;
 import org.jshmem.internal.team.TeamState;
 
-/** Reductions and scans of one {@code long}, or of the bits of one {@code double}. Each takes one rendezvous. */
+/**
+ * Reductions and scans of one {@code long}, or of the bits of one {@code double}. Each takes one rendezvous, and stays in
+ * registers: it is too short to pay for a {@link Fold}'s arrays.
+ */
 @SuppressWarnings("NullAway.Init") // The fields are set on entry.
 public final class ValueReduction extends Collective implements Runnable {
     private Element element;
@@ -51,7 +54,15 @@ public final class ValueReduction extends Collective implements Runnable {
         boolean combined = round.hasCombiner() && round.kind().operation == Operation.REDUCE;
         round.setValue(bits);
         round.agree(Fingerprint.of(round.kind(), element, op), combined ? this : null);
-        return combined ? Words.get(round.result()) : fold(Accumulator.operands(team, round.kind()));
+        return combined ? Words.get(round.result()) : fold(operands());
+    }
+
+    /** How many members' values make this member's result. */
+    private int operands() {
+        Operation operation = round.kind().operation;
+        return operation == Operation.REDUCE
+                ? team.size
+                : operation == Operation.INCLUSIVE_SCAN ? team.me + 1 : team.me;
     }
 
     /** Combines the values of the first members, in team order. */

@@ -1,27 +1,39 @@
 package org.jshmem.internal.element;
 
 import org.jshmem.Op;
-import org.jshmem.atomics.Action;
+import org.jspecify.annotations.Nullable;
 
 /** The operators on one element type, for algorithms that serve all types. An {@code array} is a Java array of it. */
 public abstract class Arithmetic {
+    private final @Nullable Operator[] operators = new Operator[Op.values().length];
+
     Arithmetic() {}
 
-    /** For an operator that has an atomic. */
-    static Action actionOf(Op op) {
-        return switch (op) {
-            case SUM -> Action.ADD;
-            case MIN -> Action.MIN;
-            case MAX -> Action.MAX;
-            case AND -> Action.AND;
-            case OR -> Action.OR;
-            case XOR -> Action.XOR;
-            default -> throw new AssertionError(op);
-        };
+    /** See {@link Operator#combine}. */
+    abstract void combine(Op op, Object array, Object other, int count);
+
+    abstract void fillWithIdentity(Op op, Object array, int count);
+
+    /** Made once for each operator, since a reduction allocates nothing. Two threads may each make one, harmlessly. */
+    @SuppressWarnings("EnumOrdinal")
+    final Operator operator(Op op) {
+        Operator known = operators[op.ordinal()];
+        if (known == null) {
+            known = new BuiltIn(this, op);
+            operators[op.ordinal()] = known;
+        }
+        return known;
     }
 
-    /** Sets {@code array[i]} to {@code array[i] op other[i]}, for the first {@code count} elements. */
-    public abstract void combine(Op op, Object array, Object other, int count);
+    private record BuiltIn(Arithmetic arithmetic, Op op) implements Operator {
+        @Override
+        public void combine(Object piece, Object other, int count) {
+            arithmetic.combine(op, piece, other, count);
+        }
 
-    public abstract void fillWithIdentity(Op op, Object array, int count);
+        @Override
+        public void fillWithIdentity(Object piece, int count) {
+            arithmetic.fillWithIdentity(op, piece, count);
+        }
+    }
 }

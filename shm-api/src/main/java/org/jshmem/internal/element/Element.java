@@ -38,7 +38,12 @@ public enum Element {
         };
     }
 
-    public Arithmetic arithmetic() {
+    /** One of the library's operators on this type. The caller has seen to {@link #checkReducible}. */
+    public Operator operator(Op op) {
+        return arithmetic().operator(op);
+    }
+
+    private Arithmetic arithmetic() {
         return switch (this) {
             case BYTE -> ByteArithmetic.INSTANCE;
             case SHORT -> ShortArithmetic.INSTANCE;

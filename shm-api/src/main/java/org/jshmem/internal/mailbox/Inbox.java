@@ -3,7 +3,7 @@ package org.jshmem.internal.mailbox;
 import java.lang.invoke.VarHandle;
 import java.util.BitSet;
 import org.jshmem.atomics.ByteAccess;
-import org.jshmem.atomics.LongAccess;
+import org.jshmem.atomics.Peer;
 import org.jshmem.atomics.Words;
 import org.jshmem.heap.ThisPe;
 import org.jspecify.annotations.Nullable;
@@ -139,13 +139,13 @@ final class Inbox {
     private void clearDoorbell() {
         for (int word = 0; word < MailboxLayout.DOORBELL_WORDS; word++) {
             long busy = 0;
-            long cleared = LongAccess.swap(doorbellWord(word), 0);
+            long cleared = Peer.swapLong(ThisPe.NUMBER, doorbellWord(word), 0);
             VarHandle.fullFence();
             for (long bits = cleared; bits != 0; bits &= bits - 1) {
                 busy |= hasFrameOfAnyRound(lanes[senderOf(word, bits)]) ? Long.lowestOneBit(bits) : 0;
             }
             if (busy != 0) {
-                LongAccess.fetchOr(doorbellWord(word), busy);
+                Peer.orLong(ThisPe.NUMBER, doorbellWord(word), busy);
             }
         }
     }

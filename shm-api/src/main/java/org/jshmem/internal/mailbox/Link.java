@@ -1,13 +1,6 @@
 package org.jshmem.internal.mailbox;
 
-import java.lang.foreign.MemorySegment;
-import java.lang.invoke.VarHandle;
-import org.jshmem.atomics.Action;
-import org.jshmem.atomics.ByteAccess;
-import org.jshmem.atomics.Far;
-import org.jshmem.atomics.LongAccess;
-import org.jshmem.atomics.Words;
-import org.jshmem.atomics.sync.FutexWord;
+import org.jshmem.atomics.Peer;
 import org.jshmem.heap.ThisPe;
 
 /** All that a mailbox does to one peer's memory: it writes frames there, and credit for the frames that it has read. */
@@ -30,7 +23,6 @@ final class Link {
 
     private final long doorbell;
     private final long credit;
-    private final long futex;
     private final int peer;
 
     Link(MailboxLayout layout, long displacement, int peer) {
@@ -38,7 +30,6 @@ final class Link {
         lane = new Lane(layout, block, ThisPe.NUMBER);
         doorbell = block + (long) (ThisPe.NUMBER / Long.SIZE) * Long.BYTES;
         credit = block + layout.credit(ThisPe.NUMBER);
-        futex = FutexWord.of(peer);
         this.peer = peer;
     }
 
@@ -55,49 +46,25 @@ final class Link {
 
     /** Likewise, for part of a batch that is larger than a frame. */
     void publishPiece(Buffer batch, int from, int count, int parity) {
-        if (ThisPe.isFar(peer)) {
-            LongAccess.updateFar(peer, Action.PUT, lane.slot + Long.BYTES, batch.length);
-        } else {
-            Words.set(lane.slot + Long.BYTES, batch.length);
-        }
+        Peer.putLong(peer, lane.slot + Long.BYTES, batch.length);
         write(batch.bytes, from, lane.payload(count | MailboxLayout.PIECE), count);
         announce(count, count | MailboxLayout.PIECE, parity);
     }
 
     /** Tells the peer how many units of its lane on this PE have been read, in all. */
     void giveCredit(long units) {
-        if (ThisPe.isFar(peer)) {
-            LongAccess.updateFar(peer, Action.SWAP, credit, units);
-            Far.TRANSPORT.flush();
-            return;
-        }
-        Words.setVolatile(credit, units);
-        FutexWord.wake(futex);
+        Peer.setAndWake(peer, credit, units);
+        Peer.flush();
     }
 
     private void write(byte[] bytes, int from, long offset, int count) {
-        if (ThisPe.isFar(peer)) {
-            Far.TRANSPORT.put(peer, offset, MemorySegment.ofArray(bytes), from, count);
-        } else {
-            ByteAccess.write(bytes, from, offset, count);
-        }
+        Peer.put(peer, offset, bytes, from, count);
     }
 
     private void announce(int count, long lengthAndKind, int parity) {
         long header = MailboxLayout.header(lane.position, parity) | lengthAndKind;
         long bit = 1L << ThisPe.NUMBER; // A shift counts modulo 64.
-        if (ThisPe.isFar(peer)) {
-            LongAccess.updateFar(peer, Action.SWAP, lane.slot, header);
-            LongAccess.updateFar(peer, Action.OR, doorbell, bit);
-            lane.advance(count);
-            return;
-        }
-        Words.setRelease(lane.slot, header);
+        Peer.setAndRing(peer, lane.slot, header, doorbell, bit);
         lane.advance(count);
-        VarHandle.fullFence();
-        if ((Words.getVolatile(doorbell) & bit) == 0) {
-            LongAccess.fetchOr(doorbell, bit);
-        }
-        FutexWord.wake(futex);
     }
 }

@@ -1,7 +1,7 @@
 package org.jshmem.internal.mailbox;
 
 import java.util.BitSet;
-import org.jshmem.atomics.Fences;
+import org.jshmem.atomics.Peer;
 import org.jshmem.heap.ThisPe;
 
 /** A mailbox's outboxes, with a list of those that hold something, so that a flush visits no others. */
@@ -32,7 +32,7 @@ final class Outboxes {
             }
         }
         unflushedCount = kept;
-        Fences.flush();
+        Peer.flush();
         return kept == 0;
     }
 

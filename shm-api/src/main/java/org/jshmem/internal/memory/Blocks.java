@@ -1,6 +1,5 @@
 package org.jshmem.internal.memory;
 
-import org.jshmem.heap.Memory;
 import org.jshmem.internal.element.Element;
 
 /** Equal blocks at equal distances, as the strided calls move them. Strides and lengths count elements. */
@@ -42,19 +41,6 @@ public final class Blocks {
             } else {
                 j++;
             }
-        }
-    }
-
-    /** Copies between two checked sides, given by their first elements' positions. */
-    public static void copy(
-            Element element, long from, long fromStride, long to, long toStride, long blockLength, long blocks) {
-        int shift = element.shift;
-        if (blockLength == 1) {
-            element.access().copyStrided(from << shift, fromStride, to << shift, toStride, blocks);
-            return;
-        }
-        for (long block = 0; blockLength > 0 && block < blocks; block++) {
-            Memory.copy((from + block * fromStride) << shift, (to + block * toStride) << shift, blockLength << shift);
         }
     }
 }

@@ -6,8 +6,6 @@ import org.jshmem.heap.job.HeapException;
 import org.jshmem.internal.element.Element;
 import org.jshmem.internal.memory.Allocation;
 import org.jshmem.internal.memory.Region;
-import org.jshmem.internal.team.CollectiveKind;
-import org.jshmem.internal.team.TeamState;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,8 +32,8 @@ public interface AccessObserver {
     /** As {@link #element}, for each element of a batch. The array is this PE's copy. */
     void batch(String call, Operation operation, Region array, int[] pes, long[] indices, Object values, int count);
 
-    /** This thread's next atomic is of the {@code Nbi} form, and leaves its result in that element of a Java array. */
-    void fetchingInto(String call, Object fetch, int index);
+    /** A fetching atomic of the {@code Nbi} form, which leaves its result in an element of a Java array. */
+    void fetchInto(String call, Operation operation, int context, Region array, long index, Span result);
 
     /** A fetching atomic has read the element at that offset. */
     void fetched(Region array, long offset);
@@ -54,7 +52,12 @@ public interface AccessObserver {
      * @param signal its offset
      */
     void signal(
-            String call, int context, Span remote, @Nullable Span buffer, @Nullable Allocation signals, long signal);
+            Signalling call,
+            int context,
+            Span remote,
+            @Nullable Span buffer,
+            @Nullable Allocation signals,
+            long signal);
 
     /** This PE has read its copy of a store counter; null is the built-in one. */
     void counted(@Nullable Allocation counter);
@@ -63,7 +66,7 @@ public interface AccessObserver {
     void exposed();
 
     /** Returns the number by which the other calls name the new context. */
-    int contextCreated(TeamState team);
+    int contextCreated(ObservedTeam team);
 
     void contextClosed(int context);
 
@@ -85,13 +88,13 @@ public interface AccessObserver {
     void handling(Allocation mailbox, int source);
 
     /** A collective begins. The root is a broadcast's, and otherwise negative. */
-    void entered(TeamState team, CollectiveKind kind, int root);
+    void entered(ObservedTeam team, Operation operation, int root);
 
     /** The collective has read its source, and is about to meet the other members. A mailbox's may say so again. */
-    void arriving(TeamState team);
+    void arriving(ObservedTeam team);
 
     /** It has succeeded, and is about to announce what it wrote. */
-    void departed(TeamState team);
+    void departed(ObservedTeam team);
 
     /**
      * Every PE is about to allocate a block, and none has taken memory for it yet.

@@ -115,8 +115,9 @@ abstract class Allocate extends Collective {
     }
 
     private OutOfSymmetricMemoryException noRoom(HeapException cause) {
+        String where = ThisPe.JOB.where(ThisPe.NUMBER).strip();
         return new OutOfSymmetricMemoryException(round.describe(fingerprint) + " needs "
                 + (bytes == Long.MAX_VALUE ? "2^63 bytes or more" : Sizes.show(bytes)) + " on each PE: "
-                + (ThisPe.SPANS_HOSTS ? ThisPe.JOB.where(ThisPe.NUMBER).strip() + ", " : "") + cause.getMessage());
+                + (where.isEmpty() ? "" : where + ", ") + cause.getMessage());
     }
 }

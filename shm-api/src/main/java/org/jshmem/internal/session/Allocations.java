@@ -2,6 +2,7 @@ package org.jshmem.internal.session;
 
 import java.util.HashSet;
 import java.util.Set;
+import org.jshmem.atomics.sync.TeamHosts;
 import org.jshmem.atomics.sync.TicketLock;
 import org.jshmem.heap.Heap;
 import org.jshmem.heap.ThisPe;
@@ -27,6 +28,11 @@ public final class Allocations {
     Allocations(TeamState world, Heap heap) {
         this.world = world;
         this.heap = heap;
+    }
+
+    /** The hosts of all PEs, for the objects that keep a copy of some words on each host. */
+    public TeamHosts hosts() {
+        return world.hosts;
     }
 
     public Region array(Element element, long length, long alignment) {

@@ -27,17 +27,20 @@ import org.jspecify.annotations.Nullable;
 
 /** This PE's way into the job and out of it. It lasts as long as the JVM, and starts one session after another. */
 public final class Lifecycle {
+    private final Attachment job;
     private final Heap heap;
     private final TeamSlots slots;
     private final Staging staging;
-    private final StartUp startUp = new StartUp();
+    private final StartUp startUp;
     private @Nullable Epoch last;
     private @Nullable Throwable brokenBy;
 
     private Lifecycle(Attachment job) {
+        this.job = job;
         heap = new Heap(job);
-        slots = new TeamSlots(job.pages());
-        staging = new Staging(job.pages());
+        slots = new TeamSlots(job);
+        staging = new Staging(job);
+        startUp = new StartUp(slots, job.pe());
     }
 
     /** Joins the job. The library's name and OpenSHMEM's version are what {@code SHMEM_VERSION} prints. */
@@ -75,7 +78,7 @@ public final class Lifecycle {
             throw new IllegalStateException(
                     "init: this PE is unusable, because an earlier init left it out of step with the others", brokenBy);
         }
-        Epoch epoch = Epoch.begin();
+        Epoch epoch = Epoch.begin(job.control(), job.pe());
         try {
             return start(epoch);
         } catch (Deadlock proof) {
@@ -108,10 +111,10 @@ public final class Lifecycle {
         if (ThisPe.OBSERVED) {
             Observers.OBSERVER.started();
         }
-        for (int pe = 0; pe < ThisPe.PES; pe++) {
+        for (int pe = 0; pe < job.control().settings().pes(); pe++) {
             slots.setLocality(pe, startUp.value(pe));
         }
-        WaitStatus.of(ThisPe.JOB.pe(ThisPe.NUMBER)).blame(WaitStatus.NOBODY); // It has got over any earlier deadlock.
+        WaitStatus.of(job.control().pe(job.pe())).blame(WaitStatus.NOBODY); // It has got over any earlier deadlock.
         TeamState world = slots.predefined(epoch, TeamSlots.WORLD);
         TeamState shared = slots.predefined(epoch, TeamSlots.SHARED);
         return new Session(epoch, heap, slots, staging, world, shared, new Allocations(world, heap));
@@ -140,7 +143,7 @@ public final class Lifecycle {
         JobControl control = job.control();
         if (control.settings().verbose()) {
             job.log("layout: " + control.describeLayout());
-            job.log("waiting: " + (ThisPe.OVERSUBSCRIBED ? "yield" : "spin, yield") + ", then sleep on "
+            job.log("waiting: " + (control.settings().crowded() ? "yield" : "spin, yield") + ", then sleep on "
                     + (Syscalls.AVAILABLE ? "a futex" : "a monitor") + "; "
                     + control.settings().hostPes() + " PEs share "
                     + control.settings().cpus() + " CPUs");
@@ -151,8 +154,8 @@ public final class Lifecycle {
     private static final class StartUp extends FlatRendezvous {
         static final int ABANDONED = 1;
 
-        StartUp() {
-            super(TeamSlots.allPes(), TeamSlots.offsets(TeamSlots.START_UP), ThisPe.NUMBER);
+        StartUp(TeamSlots slots, int myPe) {
+            super(slots.allPes, slots.offsets(slots.allPes, TeamSlots.START_UP), myPe, slots.worldHosts);
         }
 
         void meet(Epoch epoch) {

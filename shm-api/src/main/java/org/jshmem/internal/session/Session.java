@@ -1,9 +1,8 @@
 package org.jshmem.internal.session;
 
-import org.jshmem.atomics.Far;
+import org.jshmem.atomics.Peer;
 import org.jshmem.atomics.sync.Epoch;
 import org.jshmem.heap.Heap;
-import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.collective.Staging;
 import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.team.TeamSlots;
@@ -23,11 +22,12 @@ public record Session(
         Allocations allocations) {
     /** Ends the use of this PE's objects, and tells the other PEs. It waits for none of them. */
     public void close() {
-        if (ThisPe.SPANS_HOSTS) {
-            Far.TRANSPORT.drain(); // Its last arrivals too, since the process may end now.
+        try {
+            Peer.drain(); // The last arrivals too, since the process may end now.
+        } finally {
+            epoch.close();
+            allocations.killAll();
+            Listeners.resume();
         }
-        epoch.close();
-        allocations.killAll();
-        Listeners.resume();
     }
 }

@@ -46,12 +46,13 @@ public abstract class Collective {
         team.checkLive(kind.label);
         round.enter(kind, pe, bytes);
         if (ThisPe.OBSERVED) {
-            Observers.OBSERVER.entered(team, kind, pe);
+            Observers.OBSERVER.entered(team, kind.operation, pe);
         }
     }
 
     protected final long perform() {
         try {
+            round.performing = true;
             try {
                 check();
             } catch (RuntimeException e) {
@@ -62,6 +63,7 @@ public abstract class Collective {
             round.failure = e; // A plain store, which works even with no stack or memory left.
             throw e;
         } finally {
+            round.performing = false;
             round.leave();
         }
     }

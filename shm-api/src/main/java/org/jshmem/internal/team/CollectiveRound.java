@@ -4,10 +4,10 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jshmem.CollectiveMismatchException;
 import org.jshmem.DeadlockException;
 import org.jshmem.Operation;
+import org.jshmem.atomics.sync.Breakable;
 import org.jshmem.atomics.sync.Deadlock;
 import org.jshmem.atomics.sync.Epoch;
 import org.jshmem.atomics.sync.Rendezvous;
-import org.jshmem.atomics.sync.Repairable;
 import org.jshmem.atomics.sync.TeamSlot;
 import org.jshmem.heap.Memory;
 import org.jshmem.heap.job.SharedText;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * round.sync();             // only if their arrays were touched
  * </pre>
  */
-public final class CollectiveRound extends Repairable {
+public final class CollectiveRound extends Breakable {
     /** Up to this size data travels with the arrival, which saves the second rendezvous. */
     public static final int SMALL_BYTES = TeamSlot.RESULT_BYTES;
 
@@ -32,11 +32,9 @@ public final class CollectiveRound extends Repairable {
     @Nullable
     Throwable failure;
 
-    /** What has made the team unusable, if anything. */
-    @Nullable
-    Throwable brokenBy;
+    /** Whether the thread that holds {@link #busy} is between the start and the end of its call's work. */
+    boolean performing;
 
-    final Epoch epoch;
     final Rendezvous rendezvous;
     private final int[] pes;
     private final boolean isWorld;
@@ -53,7 +51,7 @@ public final class CollectiveRound extends Repairable {
     private long notifiedBytes;
 
     CollectiveRound(Epoch epoch, Rendezvous rendezvous, int[] pes, boolean isWorld) {
-        this.epoch = epoch;
+        super(epoch);
         this.rendezvous = rendezvous;
         this.pes = pes;
         this.isWorld = isWorld;
@@ -160,8 +158,21 @@ public final class CollectiveRound extends Repairable {
 
     /** Tells the other members that this one has given up. */
     @Override
-    protected void repair() {
+    protected void announce() {
         rendezvous.abandon(Fingerprint.of(CollectiveKind.ABANDONED));
+    }
+
+    Epoch epoch() {
+        return epoch;
+    }
+
+    @Nullable
+    Throwable brokenBy() {
+        return brokenBy;
+    }
+
+    void setBrokenBy(@Nullable Throwable cause) {
+        brokenBy = cause;
     }
 
     boolean isIdle() {
@@ -209,7 +220,7 @@ public final class CollectiveRound extends Repairable {
         return thrown == sharedFailure;
     }
 
-    /** Ends this thread's last call, if that had no stack left even for {@link #leave}. Returns whether it had none. */
+    /** Breaks the team if this thread's last call had no stack left even for {@link #leave}. Returns whether so. */
     private boolean settleCutShort() {
         if (!wasCutShort()) {
             return false;
@@ -218,23 +229,13 @@ public final class CollectiveRound extends Repairable {
         return true;
     }
 
-    /** A call that is still on the stack has not ended: a mailbox's handler runs inside a collective. */
     private boolean wasCutShort() {
-        return busy.get() == Thread.currentThread().threadId()
-                && StackWalker.getInstance()
-                        .walk(frames ->
-                                frames.noneMatch(frame -> frame.getMethodName().equals("perform")
-                                        && frame.getClassName().equals(Collective.class.getName())));
+        return busy.get() == Thread.currentThread().threadId() && !performing;
     }
 
     private void settle(Throwable thrown) {
         if (!leavesInStep(thrown)) {
-            brokenBy = thrown;
-            try {
-                repair();
-            } catch (VirtualMachineError e) {
-                epoch.postpone(this);
-            }
+            breakBy(thrown);
         }
         failure = null;
     }
@@ -259,6 +260,10 @@ public final class CollectiveRound extends Repairable {
         Throwable cause = brokenBy;
         if (!epoch.isOpen()) {
             return Epoch.closed(call);
+        }
+        if (cause == null && busy.get() == Thread.currentThread().threadId()) {
+            return new IllegalStateException(call + ": this thread is inside this team's " + kind.label(isWorld)
+                    + ", whose function cannot call the team's collectives; make the call afterwards");
         }
         if (cause == null) {
             return new IllegalStateException(call + ": another thread of this PE is in a collective on this team; let"

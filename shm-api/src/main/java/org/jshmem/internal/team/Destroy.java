@@ -28,12 +28,7 @@ public final class Destroy extends Collective {
         }
         round.agree();
         team.markDestroyed();
-        TeamSlot.leave(team.slots[team.me]);
-        if (team.hosts != null) {
-            for (int pe : team.hosts.farLeaders) {
-                TeamSlot.leaveOn(pe, team.slots[team.me]);
-            }
-        }
+        TeamSlot.leave(team.hosts, team.slots[team.me]);
         slots.retire(team, generations);
         return 0;
     }

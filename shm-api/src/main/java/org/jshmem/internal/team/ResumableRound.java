@@ -45,15 +45,15 @@ public final class ResumableRound {
     /** To be called before the collective is entered. */
     @SuppressWarnings("ReferenceEquality")
     public void resume() {
-        if (round.brokenBy == suspension) {
-            round.brokenBy = null;
+        if (round.brokenBy() == suspension) {
+            round.setBrokenBy(null);
         }
     }
 
     /** To be called after the collective is left, in whatever way. */
     public void suspendIfUnfinished() {
-        if (arrived && round.brokenBy == null) {
-            round.brokenBy = suspension;
+        if (arrived && round.brokenBy() == null) {
+            round.setBrokenBy(suspension);
         }
     }
 
@@ -67,7 +67,7 @@ public final class ResumableRound {
         while (!rendezvous.haveAllArrived()) {
             makeProgress();
             try {
-                rendezvous.await(round.epoch, Wait.FOREVER);
+                rendezvous.await(round.epoch(), Wait.FOREVER);
             } catch (Deadlock proof) {
                 throw new DeadlockException(proof.report());
             }

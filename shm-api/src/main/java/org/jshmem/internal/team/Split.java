@@ -125,7 +125,7 @@ public abstract class Split extends Collective {
                 Words.set(at + KEY, request.key);
                 if (request.color != NO_TEAM) {
                     taken.add(slots.take(round.kind().label));
-                    TeamSlots.resetCopies(team.hosts, taken.getLast());
+                    slots.resetCopies(team.hosts, taken.getLast());
                     Words.set(at + SLOT, taken.getLast());
                 }
                 at += REQUEST_BYTES;
@@ -151,7 +151,7 @@ public abstract class Split extends Collective {
         for (int rank = 0; rank < size; rank++) {
             int member = (int) order[rank];
             pes[rank] = team.pes[member];
-            offsets[rank] = TeamSlots.offset(pes[rank], (int) Words.get(round.inbox(member) + request + SLOT));
+            offsets[rank] = slots.offset(pes[rank], (int) Words.get(round.inbox(member) + request + SLOT));
             me = member == team.me ? rank : me;
         }
         return slots.create(team.epoch, pes, offsets, me, slot);

@@ -7,15 +7,15 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 import org.jshmem.OutOfSymmetricMemoryException;
-import org.jshmem.atomics.Fences;
+import org.jshmem.atomics.Peer;
 import org.jshmem.atomics.sync.Epoch;
 import org.jshmem.atomics.sync.TeamHosts;
 import org.jshmem.atomics.sync.TeamSlot;
+import org.jshmem.heap.Attachment;
 import org.jshmem.heap.Pages;
-import org.jshmem.heap.ThisPe;
+import org.jshmem.heap.job.JobControl;
 import org.jshmem.heap.job.JobFile;
 import org.jshmem.heap.job.JobLayout;
-import org.jspecify.annotations.Nullable;
 
 /**
  * This PE's team slots, and the teams in them. They are not on the symmetric heap, because only a parent's members
@@ -31,36 +31,43 @@ public final class TeamSlots {
     @SuppressWarnings("ArrayRecordComponent")
     private record Retired(TeamState team, long[] generations) {}
 
+    /** Every world number, in order. Nobody changes the array. */
+    public final int[] allPes;
+
+    public final TeamHosts worldHosts;
+
     private final Pages pages;
+    private final JobControl job;
+    private final int myPe;
     private final BitSet taken = new BitSet();
     private final Map<Integer, TeamState> teams = new HashMap<>();
     private final Deque<Retired> retired = new ArrayDeque<>();
-    private final long[] localities = new long[ThisPe.PES];
+    private final long[] localities;
     private int backed = JobFile.PREDEFINED_TEAMS;
 
-    public TeamSlots(Pages pages) {
-        this.pages = pages;
-    }
-
-    public static int[] allPes() {
-        int[] pes = new int[ThisPe.PES];
-        for (int pe = 0; pe < pes.length; pe++) {
-            pes[pe] = pe;
+    public TeamSlots(Attachment attachment) {
+        pages = attachment.pages();
+        job = attachment.control();
+        myPe = attachment.pe();
+        allPes = new int[job.settings().pes()];
+        for (int pe = 0; pe < allPes.length; pe++) {
+            allPes[pe] = pe;
         }
-        return pes;
+        worldHosts = new TeamHosts(job, allPes, myPe);
+        localities = new long[allPes.length];
     }
 
-    /** The offsets of every PE's slot of that number. */
-    public static long[] offsets(int slot) {
-        long[] offsets = new long[ThisPe.PES];
-        for (int pe = 0; pe < offsets.length; pe++) {
-            offsets[pe] = offset(pe, slot);
+    /** The offsets of some PEs' slots of one number. */
+    public long[] offsets(int[] pes, int slot) {
+        long[] offsets = new long[pes.length];
+        for (int member = 0; member < pes.length; member++) {
+            offsets[member] = offset(pes[member], slot);
         }
         return offsets;
     }
 
-    static long offset(int pe, int slot) {
-        return ThisPe.JOB.layout().teamSlotOffset(pe, slot);
+    long offset(int pe, int slot) {
+        return job.layout().teamSlotOffset(pe, slot);
     }
 
     /** Whether no thread is in a collective. */
@@ -79,16 +86,14 @@ public final class TeamSlots {
         retired.clear();
         taken.clear();
         taken.set(0, JobFile.PREDEFINED_TEAMS);
-        TeamSlot.reset(offset(ThisPe.NUMBER, WORLD));
-        TeamSlot.reset(offset(ThisPe.NUMBER, SHARED));
-        resetCopies(ThisPe.SPANS_HOSTS ? TeamHosts.of(allPes()) : null, WORLD);
+        TeamSlot.reset(offset(myPe, WORLD));
+        TeamSlot.reset(offset(myPe, SHARED));
+        resetCopies(worldHosts, WORLD);
     }
 
-    /** Resets the copies of a slot on some hosts. The next rendezvous completes that. */
-    static void resetCopies(@Nullable TeamHosts hosts, int slot) {
-        for (int i = 0; hosts != null && i < hosts.farLeaders.length; i++) {
-            TeamSlot.resetOn(hosts.farLeaders[i], offset(ThisPe.NUMBER, slot));
-        }
+    /** Resets the copies of one of this PE's slots on a team's other hosts. The next rendezvous completes the writes. */
+    void resetCopies(TeamHosts hosts, int slot) {
+        TeamSlot.resetCopies(hosts, offset(myPe, slot));
     }
 
     /** Records where a PE runs, for the teams that are made from now on. All PEs must record the same. */
@@ -98,19 +103,13 @@ public final class TeamSlots {
 
     /** Makes the team of all PEs in {@link #WORLD}, or that of this host's in {@link #SHARED}. */
     public TeamState predefined(Epoch epoch, int slot) {
-        int[] pes = new int[slot == WORLD ? ThisPe.PES : ThisPe.JOB.settings().hostPes()];
-        long[] offsets = new long[pes.length];
-        for (int pe = 0, member = 0; pe < ThisPe.PES; pe++) {
-            if (slot == WORLD || !ThisPe.isFar(pe)) {
-                pes[member] = pe;
-                offsets[member++] = offset(pe, slot);
-            }
-        }
-        return create(epoch, pes, offsets, Arrays.binarySearch(pes, ThisPe.NUMBER), slot);
+        int[] pes = slot == WORLD ? allPes : worldHosts.nearPes;
+        return create(epoch, pes, offsets(pes, slot), Arrays.binarySearch(pes, myPe), slot);
     }
 
     synchronized TeamState create(Epoch epoch, int[] pes, long[] offsets, int me, int slot) {
-        TeamState team = new TeamState(epoch, pes, offsets, me, slot, localities);
+        TeamHosts hosts = slot == WORLD ? worldHosts : new TeamHosts(job, pes, myPe);
+        TeamState team = new TeamState(epoch, pes, offsets, me, slot, hosts, localities);
         teams.put(slot, team);
         return team;
     }
@@ -120,23 +119,23 @@ public final class TeamSlots {
         reclaim();
         // Those members have all met in destroy, and are a few instructions from leaving it.
         while (taken.nextClearBit(0) == JobLayout.TEAM_SLOTS && !retired.isEmpty()) {
-            Fences.flush(); // Another host's members may be waiting likewise.
+            Peer.flush(); // Another host's members may be waiting likewise.
             Thread.yield();
             reclaim();
         }
         int slot = taken.nextClearBit(0);
         if (slot == JobLayout.TEAM_SLOTS) {
-            throw new OutOfSymmetricMemoryException(call + ": PE " + ThisPe.NUMBER + " is in "
+            throw new OutOfSymmetricMemoryException(call + ": PE " + myPe + " is in "
                     + (slot - JobFile.PREDEFINED_TEAMS) + " teams, which is the limit; destroy those no longer needed");
         }
         if (slot == backed) {
-            if (!pages.backZeroed(offset(ThisPe.NUMBER, slot), JobLayout.TEAM_SLOT_BYTES)) {
+            if (!pages.backZeroed(offset(myPe, slot), JobLayout.TEAM_SLOT_BYTES)) {
                 throw new OutOfSymmetricMemoryException(call + ": the heap's file system has no room for another team;"
                         + " free some arrays, or name a larger one with --shm-dir");
             }
             backed++;
         }
-        TeamSlot.reset(offset(ThisPe.NUMBER, slot));
+        TeamSlot.reset(offset(myPe, slot));
         taken.set(slot);
         return slot;
     }
@@ -156,10 +155,10 @@ public final class TeamSlots {
         }
     }
 
-    private static boolean hasEmptied(Retired retired) {
+    private boolean hasEmptied(Retired retired) {
         for (int member = 0; member < retired.team.size; member++) {
             if (TeamSlot.generation(retired.team.slots[member]) == retired.generations[member]
-                    && !ThisPe.JOB.pe(retired.team.pes[member]).hasExited()) {
+                    && !job.pe(retired.team.pes[member]).hasExited()) {
                 return false;
             }
         }

@@ -8,10 +8,11 @@ import org.jshmem.heap.ThisPe;
 import org.jshmem.heap.job.JobLayout;
 import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.memory.Checks;
+import org.jshmem.internal.observer.ObservedTeam;
 import org.jspecify.annotations.Nullable;
 
 /** A team as one member sees it: who is in it, and whether it may still be used. */
-public final class TeamState {
+public final class TeamState implements ObservedTeam {
     public final Epoch epoch;
 
     /** The members' world numbers. Nobody changes this array. */
@@ -20,8 +21,7 @@ public final class TeamState {
     public final int me;
     public final int size;
 
-    /** Null if all members are on this host. */
-    public final @Nullable TeamHosts hosts;
+    public final TeamHosts hosts;
 
     /** The offsets of the members' slots. */
     final long[] slots;
@@ -34,15 +34,15 @@ public final class TeamState {
     private boolean destroyed;
     private int @Nullable [] members;
 
-    TeamState(Epoch epoch, int[] pes, long[] slots, int me, int slot, long[] localities) {
+    TeamState(Epoch epoch, int[] pes, long[] slots, int me, int slot, TeamHosts hosts, long[] localities) {
         this.epoch = epoch;
         this.pes = pes;
         this.slots = slots;
         this.me = me;
         this.slot = slot;
         size = pes.length;
-        hosts = ThisPe.SPANS_HOSTS ? TeamHosts.of(pes) : null;
-        round = new CollectiveRound(epoch, Rendezvous.of(pes, slots, me, localities), pes, slot == TeamSlots.WORLD);
+        this.hosts = hosts;
+        round = new CollectiveRound(epoch, Rendezvous.of(pes, slots, me, hosts, localities), pes, isWorld());
     }
 
     public void checkLive(String call) {
@@ -77,12 +77,32 @@ public final class TeamState {
 
     /** Where a member's share of some bytes starts. Shares are whole cache lines, so no two members write to one. */
     public long shareStart(int member, long bytes) {
-        return member == size ? bytes : ((bytes >>> 6) * member / size) << 6;
+        return shareStart(member, size, bytes);
     }
 
-    /** A number below {@code JobLayout.TEAM_SLOTS * ThisPe.PES} that only this member of this team has, for now. */
+    /** Likewise for one of any number of shares. */
+    public static long shareStart(int share, int shares, long bytes) {
+        return share == shares ? bytes : ((bytes >>> 6) * share / shares) << 6;
+    }
+
+    @Override
+    public int[] pes() {
+        return pes;
+    }
+
+    @Override
+    public int me() {
+        return me;
+    }
+
+    @Override
+    public boolean isWorld() {
+        return slot == TeamSlots.WORLD;
+    }
+
+    @Override
     public int place(int member) {
-        return (int) ((slots[member] - TeamSlots.offset(0, 0)) / JobLayout.TEAM_SLOT_BYTES);
+        return (int) ((slots[member] - ThisPe.JOB.layout().teamSlotOffset(0, 0)) / JobLayout.TEAM_SLOT_BYTES);
     }
 
     void markDestroyed() {

@@ -1,11 +1,9 @@
 package org.jshmem.internal.waiting;
 
 import org.jshmem.Operation;
-import org.jshmem.atomics.Action;
-import org.jshmem.atomics.LongAccess;
+import org.jshmem.atomics.Peer;
 import org.jshmem.atomics.Words;
 import org.jshmem.atomics.sync.Epoch;
-import org.jshmem.atomics.sync.FutexWord;
 import org.jshmem.atomics.sync.Wait;
 import org.jshmem.heap.ThisPe;
 import org.jshmem.heap.job.JobLayout;
@@ -52,14 +50,9 @@ public final class ByteCounter {
         }
     }
 
-    /** Volatile: it releases the data to whoever sees the count, and precedes the read of the futex word. */
+    /** Releases the stored data to whoever sees the count. */
     public void add(int pe, long bytes) {
-        if (ThisPe.isFar(pe)) {
-            LongAccess.updateFar(pe, Action.ADD, offsetOn(pe), bytes);
-            return;
-        }
-        Words.getAndAdd(offsetOn(pe), bytes);
-        FutexWord.wake(FutexWord.of(pe));
+        Peer.addAndWake(pe, offsetOn(pe), bytes);
     }
 
     /** Acquires what {@link #add} released. */

@@ -3,7 +3,7 @@ package org.jshmem.internal.waiting;
 import java.time.Duration;
 import org.jshmem.Cmp;
 import org.jshmem.Operation;
-import org.jshmem.atomics.Fences;
+import org.jshmem.atomics.Peer;
 import org.jshmem.atomics.WaitWords;
 import org.jshmem.atomics.Words;
 import org.jshmem.heap.ThisPe;
@@ -31,7 +31,7 @@ public final class ElementWait extends LocalWait {
     /** The shift is the array's, given as a constant. */
     public static boolean test(Region array, long index, int shift, Cmp cmp, long value) {
         long offset = array.checkIndex("test", index) << shift;
-        Fences.flush();
+        Peer.flush();
         boolean notified = Listeners.before(Operation.TEST, Listeners.NO_PE, 0);
         try {
             return Comparison.holds(cmp, Words.getAcquire(offset, 1 << shift), value);
@@ -76,7 +76,7 @@ public final class ElementWait extends LocalWait {
 
     /** Most answers come within the first spins, which so need neither the thread's object nor its compiled code. */
     private static long watch(Region array, long index, long offset, int shift, Cmp cmp, long value) {
-        Fences.flush();
+        Peer.flush();
         for (int left = FIRST_SPINS; left > 0; left--) {
             Thread.onSpinWait();
             long seen = shift == 3 ? WaitWords.load(offset) : Words.getAcquire(offset, 1 << shift);

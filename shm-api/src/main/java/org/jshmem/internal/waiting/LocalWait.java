@@ -3,9 +3,9 @@ package org.jshmem.internal.waiting;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.jshmem.DeadlockException;
+import org.jshmem.atomics.FutexWord;
 import org.jshmem.atomics.sync.Deadlock;
 import org.jshmem.atomics.sync.Epoch;
-import org.jshmem.atomics.sync.FutexWord;
 import org.jshmem.atomics.sync.Wait;
 import org.jshmem.heap.ThisPe;
 

@@ -4,7 +4,7 @@ import java.util.BitSet;
 import java.util.Objects;
 import org.jshmem.Cmp;
 import org.jshmem.Operation;
-import org.jshmem.atomics.Fences;
+import org.jshmem.atomics.Peer;
 import org.jshmem.atomics.Words;
 import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.element.Comparison;
@@ -137,7 +137,7 @@ public final class SetWait extends LocalWait {
         }
         boolean notified = Listeners.before(operation, Listeners.NO_PE, 0);
         try {
-            Fences.flush();
+            Peer.flush();
             this.call = call;
             this.mode = mode;
             this.indices = indices;

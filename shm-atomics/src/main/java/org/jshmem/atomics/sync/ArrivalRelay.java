@@ -1,11 +1,9 @@
 package org.jshmem.atomics.sync;
 
 import java.util.Arrays;
-import org.jshmem.atomics.Action;
 import org.jshmem.atomics.Far;
-import org.jshmem.atomics.LongAccess;
+import org.jshmem.atomics.Peer;
 import org.jshmem.atomics.Words;
-import org.jshmem.heap.ThisPe;
 
 /**
  * Carries a team's arrivals to its other hosts, into the same slots of their files. So members on any host read all
@@ -41,8 +39,8 @@ final class ArrivalRelay {
         int count = 0;
         long leadersSlot = 0;
         for (int member = 0; member < pes.length; member++) {
-            leadersSlot = pes[member] == hosts.leader ? slots[member] : leadersSlot;
-            if (member != me && !ThisPe.isFar(pes[member])) {
+            leadersSlot = pes[member] == hosts.nearPes[0] ? slots[member] : leadersSlot;
+            if (member != me && !hosts.isFar(member)) {
                 near[count++] = slots[member];
             }
         }
@@ -52,7 +50,7 @@ final class ArrivalRelay {
         sent = leadersSlot + TeamSlot.RELEASE_OFFSET;
     }
 
-    /** Counts this member's arrival, which has been written, and of whose payload that many bytes are in use. */
+    /** Counts this member's arrival, which has been written. The last member of this host sends all its arrivals. */
     void arrive(int round, long payloadBytes) {
         Words.set(lengthOffset(ownSlot, round), TeamSlot.PAYLOAD_OFFSET + payloadBytes);
         if (count(round) < nearSlots.length) {
@@ -89,7 +87,7 @@ final class ArrivalRelay {
         Words.set(lengthOffset(ownSlot, round), TeamSlot.PAYLOAD_OFFSET + TeamSlot.PAYLOAD_BYTES);
         sendAlone(round);
         for (int pe : farLeaders) {
-            LongAccess.updateFar(pe, Action.SWAP, ownSlot + TeamSlot.ABANDONED_OFFSET, 1);
+            Peer.setLong(pe, ownSlot + TeamSlot.ABANDONED_OFFSET, 1);
         }
     }
 

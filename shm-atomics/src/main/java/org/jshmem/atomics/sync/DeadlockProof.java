@@ -1,7 +1,6 @@
 package org.jshmem.atomics.sync;
 
 import java.util.Arrays;
-import org.jshmem.heap.ThisPe;
 import org.jshmem.heap.job.JobControl;
 
 /**
@@ -43,13 +42,13 @@ public final class DeadlockProof {
         long[] now = stuckNumbers(epoch.number());
         if (!Arrays.equals(now, snapshot)) {
             snapshot = NONE; // An error below must not pair the new numbers with the old counts.
-            proofsBefore = SyncArea.proofs();
+            proofsBefore = new SyncArea(job).proofs();
             count();
             snapshot = now;
         } else if (allPolled) {
             snapshot = NONE;
-            if (SyncArea.claimProof(proofsBefore)) {
-                announce(report(), now);
+            if (new SyncArea(job).claimProof(proofsBefore)) {
+                announce(job, report(), now);
             }
         }
     }
@@ -76,12 +75,12 @@ public final class DeadlockProof {
                 + " use the timed wait: waitUntil with a Duration.";
     }
 
-    /** Marks the stuck PEs as deadlocked, in the file that this process has mapped. */
-    public static void announce(String report, long[] stuckNumbers) {
-        SyncArea.deadlockReport().write(report);
+    /** Marks the stuck PEs as deadlocked, in one host's file. */
+    public static void announce(JobControl job, String report, long[] stuckNumbers) {
+        new SyncArea(job).deadlockReport().write(report);
         for (int pe = 0; pe < stuckNumbers.length; pe++) {
             if (stuckNumbers[pe] != LEFT) {
-                WaitStatus.of(ThisPe.JOB.pe(pe)).markDeadlocked(stuckNumbers[pe]);
+                WaitStatus.of(job.pe(pe)).markDeadlocked(stuckNumbers[pe]);
             }
         }
     }

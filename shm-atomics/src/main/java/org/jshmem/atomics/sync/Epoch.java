@@ -2,14 +2,16 @@ package org.jshmem.atomics.sync;
 
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.jshmem.heap.ThisPe;
-import org.jspecify.annotations.Nullable;
+import org.jshmem.heap.job.JobControl;
+import org.jshmem.heap.job.PeBlock;
 
 /**
  * This PE's time from one outermost {@code init} to the last {@code close}. Every wait belongs to one, and ends with an
  * exception once it is closed. The next epoch reuses the memory, so it begins only when this one is idle.
  */
 public final class Epoch {
+    private final JobControl job;
+    private final PeBlock own;
     private final long number;
     private final AtomicInteger writers = new AtomicInteger();
 
@@ -19,18 +21,17 @@ public final class Epoch {
      */
     private boolean open = true;
 
-    /** The first of the postponed repairs. This object's lock guards the list. */
-    @Nullable
-    Repairable postponed;
-
-    private Epoch(long number) {
-        this.number = number;
+    private Epoch(JobControl job, PeBlock own) {
+        this.job = job;
+        this.own = own;
+        number = own.advanceEpoch();
     }
 
     /** Tells the other PEs that this one has begun {@code init}. */
-    public static Epoch begin() {
+    @SuppressWarnings("exports") // Every reader of this module reads the heap's too.
+    public static Epoch begin(JobControl job, int pe) {
         LongWaits.load();
-        return new Epoch(ThisPe.JOB.pe(ThisPe.NUMBER).advanceEpoch());
+        return new Epoch(job, job.pe(pe));
     }
 
     public static IllegalStateException closed(String call) {
@@ -58,46 +59,16 @@ public final class Epoch {
 
     /** Whether a PE has closed this epoch, or exited. */
     public boolean hasLeft(int pe) {
-        return ThisPe.JOB.pe(pe).hasLeft(number);
+        return job.pe(pe).hasLeft(number);
     }
 
     /** Tells this PE's waiting threads, and then the other PEs. It never blocks. */
     public void close() {
-        synchronized (this) {
-            repair(); // The last chance: afterwards the memory may be the next epoch's.
-            open = false;
-        }
+        Breakable.announcePostponed(); // The last chance: afterwards the memory may be the next epoch's.
+        open = false;
         VarHandle.fullFence(); // Pairs with pin: either the waiter sees the close, or the next init sees the waiter.
-        ThisPe.JOB.pe(ThisPe.NUMBER).advanceEpoch();
+        own.advanceEpoch();
         LongWaits.wakeAll();
-    }
-
-    /**
-     * Notes a repair that the calling thread could not make. Whoever is held up by the damage soon holds this PE up
-     * too, whose long wait or close then makes the repair.
-     */
-    public synchronized void postpone(Repairable damaged) {
-        if (!damaged.postponed) {
-            damaged.postponed = true;
-            damaged.nextPostponed = postponed;
-            postponed = damaged;
-        }
-    }
-
-    /**
-     * Makes the postponed repairs, as far as the stack and the memory allow. After the close that takes a thread that
-     * still holds the next epoch back.
-     */
-    public synchronized void repair() {
-        try {
-            for (Repairable damaged; (open || !isIdle()) && (damaged = postponed) != null; ) {
-                damaged.repair();
-                damaged.postponed = false;
-                postponed = damaged.nextPostponed;
-            }
-        } catch (VirtualMachineError e) {
-            // It stays on the list.
-        }
     }
 
     /** Holds the next epoch back until {@link #unpin}. For a wait that writes to the heap as it ends. */

@@ -1,8 +1,8 @@
 package org.jshmem.atomics.sync;
 
 import java.lang.invoke.VarHandle;
+import org.jshmem.atomics.FutexWord;
 import org.jshmem.atomics.WaitWords;
-import org.jshmem.heap.ThisPe;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,14 +22,13 @@ public class FlatRendezvous extends Rendezvous {
     private int seen;
     private boolean agreed;
 
-    public FlatRendezvous(int[] pes, long[] slots, int me) {
+    public FlatRendezvous(int[] pes, long[] slots, int me, TeamHosts hosts) {
         super(pes, slots, me, TeamSlot.FUTEX_OFFSET);
         otherSlots = new long[slots.length - 1];
         for (int i = 0; i < otherSlots.length; i++) {
             otherSlots[i] = slots[(me + 1 + i) % slots.length];
         }
-        TeamHosts hosts = ThisPe.SPANS_HOSTS ? TeamHosts.of(pes) : null;
-        relay = hosts == null ? null : new ArrivalRelay(hosts, pes, slots, me, futex);
+        relay = hosts.areSeveral() ? new ArrivalRelay(hosts, pes, slots, me, futex) : null;
     }
 
     @Override
@@ -51,7 +50,7 @@ public class FlatRendezvous extends Rendezvous {
     final void announce(@Nullable Runnable combiner) {
         seen = 0;
         agreed = true;
-        if (ThisPe.SPANS_HOSTS && relay != null) {
+        if (relay != null) {
             relay.arrive(round, carried);
             carried = Long.BYTES;
         }
@@ -67,7 +66,7 @@ public class FlatRendezvous extends Rendezvous {
             }
             agreed &= theirs == header && argumentsMatch(otherSlots[seen]);
         }
-        return !ThisPe.SPANS_HOSTS || relay == null || relay.isSent(round);
+        return relay == null || relay.isSent(round);
     }
 
     @Override

@@ -4,6 +4,7 @@ import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jshmem.atomics.FutexWord;
 import org.jshmem.atomics.Words;
 import org.jspecify.annotations.Nullable;
 

@@ -126,7 +126,7 @@ final class LongWaits {
     }
 
     private static void findOutcome(LongWait wait) {
-        wait.epoch.repair();
+        Breakable.announcePostponed();
         int dead = deadPeerOf(wait);
         int gone = dead != WaitStatus.NOBODY ? dead : wait.condition.neededButGone(wait.epoch);
         // After seeing who has left: that PE may have done its part just before.
@@ -188,7 +188,7 @@ final class LongWaits {
         // No waiter can leave while this lock is held, so if they are the only threads none can start another.
         boolean stuck = allProvable && ProgramThreads.areAllIn(WAITS.keySet());
         STATUS.setStuck(stuck);
-        if (stuck && !ThisPe.SPANS_HOSTS) {
+        if (stuck && !JOB.spansHosts()) { // Across hosts only the launcher sees all PEs, and makes the proof.
             PROOF.advance(epoch);
         }
     }
@@ -196,7 +196,7 @@ final class LongWaits {
     /** Hands a verdict to every waiter at once: the first to throw ends the state for which it was given. */
     private static void takeVerdict() {
         if (STATUS.isDeadlocked(STATUS.stuck())) {
-            String report = SyncArea.deadlockReport().read();
+            String report = new SyncArea(JOB).deadlockReport().read();
             for (LongWait wait : WAITS.values()) {
                 if (wait.verdict == null) {
                     wait.verdict = report;

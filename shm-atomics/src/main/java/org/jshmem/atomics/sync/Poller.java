@@ -1,6 +1,7 @@
 package org.jshmem.atomics.sync;
 
 import java.util.concurrent.locks.LockSupport;
+import org.jshmem.atomics.FutexWord;
 import org.jshmem.heap.ThisPe;
 
 /**

@@ -1,5 +1,7 @@
 package org.jshmem.atomics.sync;
 
+import org.jshmem.atomics.FutexWord;
+
 /** Work that a PE must go on with while it waits, because its peers may be waiting for that work. */
 public interface Progress {
     /**

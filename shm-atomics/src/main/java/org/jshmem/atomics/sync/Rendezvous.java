@@ -1,7 +1,7 @@
 package org.jshmem.atomics.sync;
 
 import java.util.BitSet;
-import org.jshmem.atomics.Far;
+import org.jshmem.atomics.Peer;
 import org.jshmem.atomics.WaitWords;
 import org.jshmem.atomics.Words;
 import org.jshmem.heap.ThisPe;
@@ -55,11 +55,12 @@ public abstract class Rendezvous extends Wait {
      *
      * @param pes the members' world numbers
      * @param slots the offsets of their slots
+     * @param hosts the members' hosts
      * @param localities for each PE of the world, what {@link #locality} gave there
      */
-    public static Rendezvous of(int[] pes, long[] slots, int me, long[] localities) {
-        if (pes.length <= FLAT_LIMIT || (ThisPe.SPANS_HOSTS && TeamHosts.of(pes) != null)) {
-            return new FlatRendezvous(pes, slots, me);
+    public static Rendezvous of(int[] pes, long[] slots, int me, TeamHosts hosts, long[] localities) {
+        if (pes.length <= FLAT_LIMIT || hosts.areSeveral()) {
+            return new FlatRendezvous(pes, slots, me, hosts);
         }
         long[] ofMembers = new long[pes.length];
         for (int member = 0; member < pes.length; member++) {
@@ -96,9 +97,7 @@ public abstract class Rendezvous extends Wait {
 
     /** Says that the next payload has at least that many bytes. Other hosts get no more than were announced. */
     public final void carry(long bytes) {
-        if (ThisPe.SPANS_HOSTS) {
-            carried = Math.max(carried, bytes);
-        }
+        carried = Math.max(carried, bytes);
     }
 
     /** Brings one word in place of a payload, where reading all members' words is cheapest. */
@@ -172,9 +171,7 @@ public abstract class Rendezvous extends Wait {
 
     /** The first step of a round, which never waits. {@link #isOver} is the second, and {@link #depart} the last. */
     final void arrive(int call, int argumentCount, @Nullable Runnable combiner) {
-        if (ThisPe.SPANS_HOSTS) {
-            Far.TRANSPORT.quiet(); // The counterpart of the release below, for writes to other hosts.
-        }
+        Peer.completePending(); // The counterpart of the release below, for writes to other hosts.
         this.argumentCount = argumentCount;
         header = headerOf(++round, call);
         // Releases the arguments, the payload and all earlier writes to whoever acquires the header.

@@ -1,6 +1,7 @@
 package org.jshmem.atomics.sync;
 
 import java.lang.invoke.VarHandle;
+import org.jshmem.atomics.FutexWord;
 import org.jshmem.heap.ThisPe;
 
 /** A round of the world's {@link Rendezvous} in separate steps, whose wait also ends when {@link Progress} is due. */

@@ -1,7 +1,7 @@
 package org.jshmem.atomics.sync;
 
-import org.jshmem.atomics.Words;
-import org.jshmem.heap.Memory;
+import org.jshmem.heap.job.ControlWords;
+import org.jshmem.heap.job.JobControl;
 import org.jshmem.heap.job.JobLayout;
 import org.jshmem.heap.job.SharedText;
 
@@ -19,26 +19,30 @@ import org.jshmem.heap.job.SharedText;
  */
 final class SyncArea {
     private static final int LOCK_FUTEXES = (int) (JobLayout.LOCK_FUTEX_BYTES / Long.BYTES);
-    private static final long PROOFS_OFFSET = JobLayout.SYNC_AREA_OFFSET + (long) LOCK_FUTEXES * Long.BYTES;
+    private static final long PROOFS_OFFSET = JobLayout.LOCK_FUTEX_BYTES;
     private static final long REPORT_OFFSET = PROOFS_OFFSET + Long.BYTES;
 
-    private SyncArea() {}
+    private final ControlWords words;
 
-    /** The offset of the futex word that a hash falls on. */
+    SyncArea(JobControl job) {
+        words = job.syncArea();
+    }
+
+    /** The file offset of the futex word that a hash falls on. */
     static long lockFutex(long hash) {
         return JobLayout.SYNC_AREA_OFFSET + (hash & (LOCK_FUTEXES - 1)) * Long.BYTES;
     }
 
-    static long proofs() {
-        return Words.getVolatile(PROOFS_OFFSET);
+    long proofs() {
+        return words.get(PROOFS_OFFSET);
     }
 
     /** Of the PEs that prove one deadlock, lets a single one write its report. */
-    static boolean claimProof(long proofsBefore) {
-        return Words.compareAndExchange(PROOFS_OFFSET, proofsBefore, proofsBefore + 1) == proofsBefore;
+    boolean claimProof(long proofsBefore) {
+        return words.compareAndSet(PROOFS_OFFSET, proofsBefore, proofsBefore + 1);
     }
 
-    static SharedText deadlockReport() {
-        return new SharedText(Memory.ALL, REPORT_OFFSET, JobLayout.peBlockOffset(0) - REPORT_OFFSET);
+    SharedText deadlockReport() {
+        return words.text(REPORT_OFFSET, JobLayout.peBlockOffset(0) - JobLayout.SYNC_AREA_OFFSET);
     }
 }

@@ -1,7 +1,6 @@
 package org.jshmem.atomics.sync;
 
-import org.jshmem.atomics.Action;
-import org.jshmem.atomics.LongAccess;
+import org.jshmem.atomics.Peer;
 import org.jshmem.atomics.Words;
 
 /**
@@ -54,11 +53,13 @@ public final class TeamSlot {
         Words.set(slot + RELEASE_OFFSET, 0);
     }
 
-    /** Likewise for its copy on a PE's host, where an earlier team's rounds may still stand. */
-    public static void resetOn(int pe, long slot) {
-        LongAccess.updateFar(pe, Action.PUT, slot + ABANDONED_OFFSET, 0);
-        LongAccess.updateFar(pe, Action.PUT, slot + arrivalOffset(0), 0);
-        LongAccess.updateFar(pe, Action.PUT, slot + arrivalOffset(1), 0);
+    /** Resets the slot's copies on the other hosts, where an earlier team's rounds may still stand. */
+    public static void resetCopies(TeamHosts hosts, long slot) {
+        for (int pe : hosts.farLeaders) {
+            Peer.putLong(pe, slot + ABANDONED_OFFSET, 0);
+            Peer.putLong(pe, slot + arrivalOffset(0), 0);
+            Peer.putLong(pe, slot + arrivalOffset(1), 0);
+        }
     }
 
     /** Acquires, so that a member seen to have left has finished reading the others' slots. */
@@ -67,13 +68,12 @@ public final class TeamSlot {
     }
 
     /** Says that the owner will touch no slot of this team again. The release pairs with {@link #generation}. */
-    public static void leave(long slot) {
-        Words.setRelease(slot + GENERATION_OFFSET, generation(slot) + 1);
-    }
-
-    /** Tells a PE's host of {@link #leave}. */
-    public static void leaveOn(int pe, long slot) {
-        LongAccess.updateFar(pe, Action.SWAP, slot + GENERATION_OFFSET, generation(slot));
+    public static void leave(TeamHosts hosts, long slot) {
+        long generation = generation(slot) + 1;
+        Words.setRelease(slot + GENERATION_OFFSET, generation);
+        for (int pe : hosts.farLeaders) {
+            Peer.setLong(pe, slot + GENERATION_OFFSET, generation);
+        }
     }
 
     static long arrivalOffset(int round) {

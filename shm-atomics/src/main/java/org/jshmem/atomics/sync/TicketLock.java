@@ -1,11 +1,11 @@
 package org.jshmem.atomics.sync;
 
+import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
-import org.jshmem.atomics.Far;
-import org.jshmem.atomics.PeWords;
+import org.jshmem.atomics.FutexWord;
+import org.jshmem.atomics.Peer;
 import org.jshmem.atomics.Words;
 import org.jshmem.heap.ThisPe;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A first-come-first-served lock for all threads of all PEs, in a zeroed block of the symmetric heap.
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *    0 +-----------+
  *      | next      |  the next ticket to hand out                                   in the home PE's copy
  *    8 | serving   |  the ticket that holds the lock. This and the next two are in one copy on each host
- *   16 | abandoned |  the lowest ticket that was given up in the middle of the queue, and its PE; or 0
+ *   16 | abandoned |  the lowest ticket that will never be passed on, and the PE that gave it up; or 0
  *   24 | holder    |  1 + the last ticket that held the lock on another host, and its PE; or 0
  *  128 +-----------+
  *      | held      |  in each PE's copy: 1 + the last ticket with which it held the lock
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * Reports find the holder from {@code held}, which costs a holder no write to a line that others poll.
  */
-public final class TicketLock extends Repairable {
+public final class TicketLock extends Breakable {
     public static final long BYTES = 256;
 
     private static final long NEXT_OFFSET = 0;
@@ -40,12 +40,17 @@ public final class TicketLock extends Repairable {
     /** Enough for those behind in the queue to get the same verdict. */
     private static final int WITHDRAWAL_MILLIS = 250;
 
+    private enum Step {
+        LOCK,
+        TRY_LOCK,
+        UNLOCK
+    }
+
     private static final ThreadLocal<Turn> TURNS = new ThreadLocal<>();
 
-    private final Epoch epoch;
     private final long displacement;
     private final int homePe;
-    private final @Nullable LockCopies copies;
+    private final LockCopies copies;
     private final long next;
     private final long serving;
     private final long abandoned;
@@ -56,18 +61,14 @@ public final class TicketLock extends Repairable {
     /** The ticket after the holder's. Only the holder uses it. */
     private long following;
 
-    /** The tickets that wait for {@link #repair}, and the lowest of them. The epoch's lock guards both. */
-    private int lostTickets;
-
-    private long lowestLost;
-
-    public TicketLock(Epoch epoch, long displacement, int homePe) {
-        this.epoch = epoch;
+    /** The world is the team of all PEs. */
+    public TicketLock(Epoch epoch, long displacement, int homePe, TeamHosts world) {
+        super(epoch);
         this.displacement = displacement;
-        next = ThisPe.offsetOf(homePe, displacement) + NEXT_OFFSET;
         this.homePe = homePe;
-        copies = ThisPe.SPANS_HOSTS ? new LockCopies(displacement, homePe) : null;
-        long watched = ThisPe.offsetOf(ThisPe.SPANS_HOSTS ? LockCopies.keeper(homePe) : homePe, displacement);
+        next = ThisPe.offsetOf(homePe, displacement) + NEXT_OFFSET;
+        copies = new LockCopies(displacement, homePe, world);
+        long watched = ThisPe.offsetOf(copies.nearKeeper, displacement);
         serving = watched + SERVING_OFFSET;
         abandoned = watched + ABANDONED_OFFSET;
         farHolder = watched + HOLDER_OFFSET;
@@ -75,105 +76,113 @@ public final class TicketLock extends Repairable {
         queue = new TurnQueue(epoch, ThisPe.offsetOf(ThisPe.NUMBER, displacement) + QUEUED_OFFSET);
     }
 
-    /** If it throws, the caller has left the queue, or the lock is marked as unusable; or a repair will see to that. */
+    /**
+     * Waits for the lock. If it throws, the caller has left the queue, or the lock is unusable.
+     *
+     * @throws Deadlock if the wait can never end, or the lock is unusable
+     */
     public void lock() {
-        long ticket = PeWords.getAndAdd(homePe, next, 1);
-        try {
-            if (serving() == ticket) {
-                hold(ticket);
-            } else {
-                awaitTurn(ticket);
-            }
-        } catch (VirtualMachineError e) {
-            // Epoch.postpone, written out: even the first call may find the stack at its end.
-            synchronized (epoch) {
-                lowestLost = lostTickets++ == 0 || ticket < lowestLost ? ticket : lowestLost;
-                nextPostponed = postponed ? nextPostponed : epoch.postponed;
-                epoch.postponed = postponed ? epoch.postponed : this;
-                postponed = true;
-            }
-            epoch.repair();
-            throw e;
+        if (!take(Step.LOCK)) {
+            throw new Deadlock("lock, at " + CallSite.find() + ", can never end: " + explainUnusable());
         }
     }
 
     /** Throws {@link IllegalStateException} if the lock is unusable, since trying again would never succeed. */
     public boolean tryLock() {
-        long ticket = serving();
-        // Serving never passes next, so if next is still that ticket, nobody holds the lock or waits for it.
-        if (PeWords.compareAndExchange(homePe, next, ticket, ticket + 1) == ticket) {
-            following = ticket + 1;
-            try {
-                hold(ticket);
-            } catch (VirtualMachineError e) {
-                // The lock is taken all the same. Only reports will not know by whom.
-            }
-            return true;
+        boolean taken = take(Step.TRY_LOCK);
+        if (!taken && isUnusable()) {
+            throw new IllegalStateException("tryLock: " + explainUnusable(), brokenBy);
         }
-        // A caller that polls never waits long. Racy, but the volatile access above keeps the read in its loop.
-        if (lostTickets != 0) {
-            epoch.repair();
-        }
-        int quitter = abandonedBy(ticket);
-        if (quitter != WaitStatus.NOBODY) {
-            throw new IllegalStateException("tryLock: " + explainAbandoned(quitter));
-        }
-        return false;
+        return taken;
     }
 
-    /** For the holder only. If it throws, the caller still holds the lock. */
+    /** For the holder only. Throws {@link IllegalStateException} if a call of this PE has broken the lock. */
     public void unlock() {
-        if (ThisPe.SPANS_HOSTS) {
-            Far.TRANSPORT.quiet();
-        }
-        long ticket = following;
-        serve(ticket);
-        // The queue may need this CPU. Stepping aside before queueing again lets it drain, where otherwise each turn
-        // would wait for one particular PE to be scheduled. Opaque, since this is only a hint.
-        try {
-            if (ThisPe.OVERSUBSCRIBED && !ThisPe.isFar(homePe) && Words.getOpaque(next) != ticket) {
-                Thread.yield();
-            }
-        } catch (VirtualMachineError e) {
-            // The lock has been passed on, so this call has not failed.
+        if (!take(Step.UNLOCK)) {
+            throw new IllegalStateException("unlock: " + explainUnusable(), brokenBy);
         }
     }
 
-    /** Whether a thread of this PE waits for it, or is still giving its ticket back. */
+    /** Whether a thread of this PE waits for the lock, or is still giving its ticket back. */
     public boolean hasWaiters() {
         return !queue.isEmpty();
     }
 
+    /** Abandons ticket 0, and so every ticket: nobody knows how far the failed call had come. */
     @Override
-    protected void repair() {
-        if (lostTickets > 1 || (lostTickets == 1 && !tryWithdraw(lowestLost))) {
-            abandon(lowestLost);
-        }
-        lostTickets = 0;
-        queue.repair();
+    protected void announce() {
+        queue.dropSpentTurns();
+        abandon(0);
     }
 
-    /** Opaque: other PEs read it only for reports, after a volatile word has told them that this PE has left. */
+    /** Takes a step, and returns whether it succeeded. A step that ends halfway breaks the lock. */
+    private boolean take(Step step) {
+        if (brokenBy != null) {
+            announcePostponed();
+            return false;
+        }
+        try {
+            return step == Step.LOCK ? takeTurn() : step == Step.UNLOCK ? passOn() : takeIfFree();
+        } catch (Withdrawn e) {
+            throw e.rethrow();
+        } catch (RuntimeException | Error e) {
+            brokenBy = e;
+            // Breakable.postpone, written out: even the first call may find the stack at its end.
+            synchronized (Breakable.class) {
+                nextPostponed = postponed ? nextPostponed : firstPostponed;
+                firstPostponed = postponed ? firstPostponed : this;
+                postponed = true;
+            }
+            announcePostponed();
+            throw e;
+        }
+    }
+
+    private boolean takeTurn() throws Withdrawn {
+        long ticket = Peer.fetchAddLong(homePe, next, 1);
+        if (serving() == ticket) {
+            hold(ticket);
+        } else {
+            awaitTurn(ticket);
+        }
+        return abandonedBy(ticket) == WaitStatus.NOBODY;
+    }
+
+    private boolean takeIfFree() {
+        long ticket = serving();
+        // Serving never passes next, so if next is still that ticket, nobody holds the lock or waits for it.
+        if (Peer.compareSwapLong(homePe, next, ticket, ticket + 1) != ticket) {
+            return false;
+        }
+        hold(ticket);
+        return abandonedBy(ticket) == WaitStatus.NOBODY;
+    }
+
+    private boolean passOn() {
+        Peer.completePending();
+        long ticket = following;
+        serve(ticket);
+        // The queue may need this CPU. Stepping aside before queueing again lets the queue drain, where otherwise each
+        // turn would wait for one particular PE to be scheduled.
+        if (ThisPe.OVERSUBSCRIBED && copies.peek(homePe, NEXT_OFFSET) > ticket) {
+            Thread.yield();
+        }
+        return true;
+    }
+
+    /** Opaque: other PEs read the word only for reports, after a volatile word has told them that this PE has left. */
     private void hold(long ticket) {
         following = ticket + 1;
         Words.setOpaque(held, ticket + 1);
-        if (ThisPe.SPANS_HOSTS && copies != null) {
-            copies.raise(HOLDER_OFFSET, withThisPe(ticket + 1));
-        }
+        copies.raise(HOLDER_OFFSET, withThisPe(ticket + 1));
     }
 
-    /** Volatile: it releases the holder's writes to the next one, and precedes the read of the futex word. */
+    /** Volatile: the store releases the holder's writes to the next holder, and precedes the read of the futex word. */
     private void serve(long ticket) {
         Words.setVolatile(serving, ticket);
-        try {
-            FutexWord.wake(futexOf(ticket));
-            if (ThisPe.SPANS_HOSTS && copies != null) {
-                copies.raise(SERVING_OFFSET, ticket);
-                copies.wakeAndWait(futexOf(ticket));
-            }
-        } catch (VirtualMachineError e) {
-            // The caller must not serve again. A sleeper's time runs out, and then it sees its turn.
-        }
+        FutexWord.wake(futexOf(ticket));
+        copies.raise(SERVING_OFFSET, ticket);
+        copies.wakeAndWait(futexOf(ticket));
     }
 
     /** Acquires what the last holder released. */
@@ -186,8 +195,7 @@ public final class TicketLock extends Repairable {
         return SyncArea.lockFutex(displacement / BYTES * 67 + ticket);
     }
 
-    /** A {@link VirtualMachineError} leaves the ticket to the caller. After any other failure it is settled. */
-    private void awaitTurn(long ticket) {
+    private void awaitTurn(long ticket) throws Withdrawn {
         Turn turn = TURNS.get();
         if (turn == null || turn.spent) {
             turn = new Turn();
@@ -209,19 +217,14 @@ public final class TicketLock extends Repairable {
             } finally {
                 turn.spent = true;
             }
-            try {
-                queue.remove(turn);
-            } catch (VirtualMachineError again) {
-                epoch.postpone(this);
-            }
-            throw e;
+            queue.remove(turn);
+            throw new Withdrawn(e);
         }
     }
 
     /**
-     * Gives a ticket back. That is possible only at either end of the queue, so it waits a moment for the others to be
-     * served or to withdraw too. Failing that, the queue will stop at this ticket, and all behind it have to be told.
-     * If it throws, it has done neither.
+     * Gives a ticket back, which is possible only at either end of the queue. So it waits a moment for the others to be
+     * served or to withdraw too. Failing that, the queue will stop at this ticket, and all behind have to be told.
      */
     private void withdraw(Turn turn) {
         long ticket = turn.ticket;
@@ -244,15 +247,12 @@ public final class TicketLock extends Repairable {
             serve(ticket + 1);
             return true;
         }
-        return PeWords.compareAndExchange(homePe, next, ticket + 1, ticket) == ticket + 1;
+        return Peer.compareSwapLong(homePe, next, ticket + 1, ticket) == ticket + 1;
     }
 
     private void abandon(long ticket) {
-        if (copies == null) {
-            abandonAt(homePe, withThisPe(ticket));
-            return;
-        }
-        for (int pe : copies.keepers()) {
+        abandonAt(copies.nearKeeper, withThisPe(ticket));
+        for (int pe : copies.farKeepers) {
             abandonAt(pe, withThisPe(ticket));
         }
     }
@@ -261,7 +261,7 @@ public final class TicketLock extends Repairable {
         long word = ThisPe.offsetOf(pe, displacement) + ABANDONED_OFFSET;
         long known = 0;
         while (known == 0 || mine < known) {
-            long found = PeWords.compareAndExchange(pe, word, known, mine);
+            long found = Peer.compareSwapLong(pe, word, known, mine);
             known = found == known ? mine : found;
         }
     }
@@ -270,31 +270,56 @@ public final class TicketLock extends Repairable {
         return ticket << PE_BITS | (ThisPe.NUMBER + 1);
     }
 
-    /** The PE in a word that holds this ticket, or {@link WaitStatus#NOBODY}. */
-    private static int peWith(long ticket, long word) {
-        return word >>> PE_BITS == ticket ? (int) (word & ((1 << PE_BITS) - 1)) - 1 : WaitStatus.NOBODY;
+    private static int peIn(long word) {
+        return (int) (word & ((1 << PE_BITS) - 1)) - 1;
     }
 
-    /** The PE that has abandoned a ticket, or {@link WaitStatus#NOBODY}. */
+    /** The PE that has abandoned this ticket or an earlier one, or {@link WaitStatus#NOBODY}. */
     private int abandonedBy(long ticket) {
-        return peWith(ticket, Words.getVolatile(abandoned));
+        long word = Words.getVolatile(abandoned);
+        return word >>> PE_BITS <= ticket ? peIn(word) : WaitStatus.NOBODY;
     }
 
-    private static String explainAbandoned(int pe) {
-        return "this lock is unusable, because a thread of PE " + pe + " stopped waiting for it while others queued"
-                + " behind. The exception that it got says why. Free the lock, and allocate another.";
+    private boolean isUnusable() {
+        return brokenBy != null || abandonedBy(serving()) != WaitStatus.NOBODY;
+    }
+
+    private String explainUnusable() {
+        Throwable cause = brokenBy;
+        String what = cause != null
+                ? "a call of this PE on it ended with " + cause.getClass().getName()
+                : "a thread of PE " + abandonedBy(serving()) + " stopped waiting for it while others queued behind, or"
+                        + " had an Error in one of its calls. The exception that the thread got says why";
+        return "this lock is unusable, because " + what + ". Free the lock, and allocate another.";
     }
 
     /** A PE that exited while it waited with a ticket holds the lock once that ticket is served. */
     private int holderOf(long ticket) {
         for (int pe = 0; pe < ThisPe.PES; pe++) {
-            long copy = ThisPe.offsetOf(pe, displacement);
-            if ((!ThisPe.isFar(pe) && Words.getVolatile(copy + HELD_OFFSET) == ticket + 1)
-                    || (ThisPe.JOB.pe(pe).hasExited() && PeWords.get(pe, copy + QUEUED_OFFSET) == ticket + 1)) {
+            long queued = ThisPe.offsetOf(pe, displacement) + QUEUED_OFFSET;
+            if (copies.peek(pe, HELD_OFFSET) == ticket + 1
+                    || (ThisPe.JOB.pe(pe).hasExited() && Peer.fetchLong(pe, queued) == ticket + 1)) {
                 return pe;
             }
         }
-        return peWith(ticket + 1, Words.getVolatile(farHolder));
+        long word = Words.getVolatile(farHolder);
+        return word >>> PE_BITS == ticket + 1 ? peIn(word) : WaitStatus.NOBODY;
+    }
+
+    /** Carries the failure of a wait whose ticket has been settled, so that the failure does not break the lock. */
+    private static final class Withdrawn extends Exception {
+        private static final long serialVersionUID = 1;
+
+        Withdrawn(Throwable failure) {
+            super(null, failure, false, false);
+        }
+
+        RuntimeException rethrow() {
+            if (getCause() instanceof Error error) {
+                throw error;
+            }
+            return (RuntimeException) Objects.requireNonNull(getCause());
+        }
     }
 
     private static final class Turn extends TurnQueue.Turn {
@@ -323,7 +348,7 @@ public final class TicketLock extends Repairable {
 
         @Override
         protected String explainGone(int pe) {
-            return lock.abandonedBy(lock.serving()) == pe ? explainAbandoned(pe) : super.explainGone(pe);
+            return lock.isUnusable() ? lock.explainUnusable() : super.explainGone(pe);
         }
 
         @Override

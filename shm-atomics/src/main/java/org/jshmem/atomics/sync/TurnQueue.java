@@ -83,7 +83,7 @@ final class TurnQueue {
         wake(turn.next);
     }
 
-    /** Does nothing to a turn that is not in the queue. If it throws, {@link #repair} is due. */
+    /** Does nothing to a turn that is not in the queue. If it throws, {@link #dropSpentTurns} is due. */
     @SuppressWarnings("ReferenceEquality")
     synchronized void remove(Turn turn) {
         Turn before = turn.previous;
@@ -109,8 +109,8 @@ final class TurnQueue {
         }
     }
 
-    /** Makes up for the steps that a thread had no stack or memory for. */
-    synchronized void repair() {
+    /** Removes the turns of threads that had no stack or memory left to leave, so that those behind can see why. */
+    synchronized void dropSpentTurns() {
         for (Turn turn = first, next; turn != null; turn = next) {
             next = turn.next;
             if (turn.spent) {

@@ -1,7 +1,8 @@
 package org.jshmem.atomics.sync;
 
 import java.util.concurrent.locks.LockSupport;
-import org.jshmem.atomics.Fences;
+import org.jshmem.atomics.FutexWord;
+import org.jshmem.atomics.Peer;
 import org.jshmem.heap.ThisPe;
 import org.jshmem.heap.linux.Syscalls;
 
@@ -21,7 +22,7 @@ public abstract class Wait {
     private static final long LONG_WAIT_NANOS = 100_000_000;
 
     /** Some tens of microseconds; none if the peer needs this CPU, and few if the agent may. */
-    private static final int MOST_SPINS = ThisPe.OVERSUBSCRIBED ? 0 : ThisPe.SPANS_HOSTS ? 16 : 2048;
+    private static final int MOST_SPINS = ThisPe.OVERSUBSCRIBED ? 0 : ThisPe.JOB.spansHosts() ? 16 : 2048;
 
     private static final int FEWEST_SPINS = MOST_SPINS / 32;
 
@@ -36,7 +37,7 @@ public abstract class Wait {
      * before the woken PE gets there, and the two go on taking turns to sleep. Across hosts it is shorter, since a
      * PE that yields takes turns on a CPU with the agent.
      */
-    private static final long YIELD_NANOS = ThisPe.OVERSUBSCRIBED ? 0 : ThisPe.SPANS_HOSTS ? 200_000 : 2_000_000;
+    private static final long YIELD_NANOS = ThisPe.OVERSUBSCRIBED ? 0 : ThisPe.JOB.spansHosts() ? 200_000 : 2_000_000;
 
     /** Likewise longer than the first sleep, for PEs that answer each other with plain puts. */
     private static final long POLLED_YIELD_NANOS = Math.max(YIELD_NANOS, 200_000);
@@ -98,7 +99,7 @@ public abstract class Wait {
      * @throws IllegalStateException if another thread closes the epoch meanwhile
      */
     public final boolean await(Epoch epoch, long timeoutNanos) {
-        Fences.flush();
+        Peer.flush();
         boolean over = (!isQueued() && spin()) || block(epoch, timeoutNanos);
         // After the last load of the condition: what that saw may belong to the next epoch.
         checkOpen(epoch);

@@ -1,7 +1,6 @@
 package org.jshmem.atomics.sync;
 
 import org.jshmem.heap.job.ControlWords;
-import org.jshmem.heap.job.JobLayout;
 import org.jshmem.heap.job.PeBlock;
 
 /**
@@ -46,10 +45,6 @@ public final class WaitStatus {
     @SuppressWarnings("exports") // Every reader of this module reads the heap's too.
     public static WaitStatus of(PeBlock pe) {
         return new WaitStatus(pe.syncArea());
-    }
-
-    static long futexOffset(int pe) {
-        return JobLayout.peBlockOffset(pe) + PeBlock.SYNC_AREA_OFFSET;
     }
 
     /** When its oldest long wait began, as {@link System#currentTimeMillis}; 0 if it has none. */

@@ -22,7 +22,7 @@ public final class ControlWords {
         LONG.setVolatile(block, offset, value);
     }
 
-    boolean compareAndSet(long offset, long expected, long value) {
+    public boolean compareAndSet(long offset, long expected, long value) {
         return (long) LONG.compareAndExchange(block, offset, expected, value) == expected;
     }
 

@@ -142,6 +142,16 @@ public final class JobControl {
         return Optional.of(new HostMap(names, hostOfPe));
     }
 
+    /** The number of a PE's host; 0 in a job on one host. */
+    public int hostOf(int pe) {
+        return spansHosts() ? pe(pe).host() : 0;
+    }
+
+    /** The job-wide words that shm-atomics lays out. */
+    public ControlWords syncArea() {
+        return new ControlWords(header.slice(JobLayout.SYNC_AREA_OFFSET, JobLayout.peBlockOffset(0)));
+    }
+
     public boolean spansHosts() {
         return header.get(HOSTS_OFFSET) > 1;
     }

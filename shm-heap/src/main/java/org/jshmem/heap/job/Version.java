@@ -6,7 +6,7 @@ public final class Version {
     public static final String RELEASE = "1.2.0";
 
     /** Goes up with every change to what a word of the job's file means. */
-    public static final int LAYOUT = 3;
+    public static final int LAYOUT = 4;
 
     private Version() {}
 }

@@ -102,7 +102,8 @@ final class HostLauncher {
             }
             case HostMessage.End end -> job.end(end.pe(), end.grace());
             case HostMessage.Signal signal -> job.signal(signal.pe(), signal.number());
-            case HostMessage.Deadlock proof -> DeadlockProof.announce(proof.report(), proof.stuckNumbers());
+            case HostMessage.Deadlock proof ->
+                DeadlockProof.announce(org.jshmem.heap.ThisPe.JOB, proof.report(), proof.stuckNumbers());
             case HostMessage.Finish _ -> job.finish();
             default -> throw new IllegalStateException("unexpected " + message);
         }

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
@@ -278,7 +279,7 @@ class FailedWaitTest {
     }
 
     @ShmemTest(pes = 2)
-    void whereverTheStackEndsInALocksCallTheLockStaysSound(Shmem shmem) {
+    void whereverTheStackEndsInALocksCallTheLockIsSoundOrUnusableForAll(Shmem shmem) {
         List<GlobalLock> free = shmem.allocLocks(3 * DEPTHS);
         List<GlobalLock> held = shmem.allocLocks(DEPTHS + 1);
         LongArray asked = shmem.allocLongs(1);
@@ -308,12 +309,25 @@ class FailedWaitTest {
             }
             assertThat(overflows).isBetween(3, 3 * DEPTHS - 1);
         }
-        Runnable takeEach = () -> Stream.concat(free.stream(), held.stream()).forEach(lock -> {
-            lock.lock();
-            lock.unlock();
-        });
+        List<GlobalLock> all = Stream.concat(free.stream(), held.stream()).toList();
+        int[] refusals = new int[all.size()];
+        Runnable takeEach = () -> Arrays.setAll(refusals, i -> isRefused(all.get(i)) ? 1 : 0);
         shmem.barrierAll();
         inTurn(shmem, takeEach, takeEach);
+        shmem.world().reduce(Op.SUM, refusals);
+        assertThat(refusals).as("the PEs that were refused each lock").containsOnly(0, 2);
+        all.forEach(GlobalLock::free);
+    }
+
+    private static boolean isRefused(GlobalLock lock) {
+        try {
+            lock.lock();
+        } catch (DeadlockException e) {
+            assertThat(e).hasMessageContainingAll("unusable", "allocate another");
+            return true;
+        }
+        lock.unlock();
+        return false;
     }
 
     /** Returns 1 if taking the lock overflowed. */
@@ -332,6 +346,8 @@ class FailedWaitTest {
             lock.unlock();
         } catch (IllegalMonitorStateException e) {
             assertThat(e).hasMessageContaining("does not hold");
+        } catch (IllegalStateException e) {
+            assertThat(e).hasMessageContainingAll("unusable", "StackOverflowError");
         }
     }
 

@@ -1,11 +1,12 @@
-package org.jshmem.atomics.sync;
+package org.jshmem.atomics;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
-import org.jshmem.atomics.Words;
 import org.jshmem.heap.Memory;
+import org.jshmem.heap.job.JobLayout;
+import org.jshmem.heap.job.PeBlock;
 import org.jshmem.heap.linux.Syscalls;
 
 /**
@@ -22,7 +23,7 @@ public final class FutexWord {
      */
 
     /** A sleep lasts at most 2^step microseconds, and this is the largest step. */
-    static final int LONGEST_STEP = 16;
+    public static final int LONGEST_STEP = 16;
 
     private static final long TIMESPEC_BYTES = 2 * Long.BYTES;
 
@@ -33,7 +34,7 @@ public final class FutexWord {
 
     /** The offset of the word on which a PE's threads wait for a change in its own memory. */
     public static long of(int pe) {
-        return WaitStatus.futexOffset(pe);
+        return JobLayout.peBlockOffset(pe) + PeBlock.SYNC_AREA_OFFSET;
     }
 
     /** Wakes the sleepers, if any. The caller has changed their condition by a volatile access, or fenced since. */
@@ -42,14 +43,18 @@ public final class FutexWord {
     }
 
     /** As {@link #wake(long)}, given what a volatile load of the word has just seen. */
-    static void wake(long futex, long seen) {
+    public static void wake(long futex, long seen) {
+        wake(Memory.ALL, futex, seen);
+    }
+
+    static void wake(MemorySegment memory, long futex, long seen) {
         if ((seen & 1) != 0) {
-            wakeSleepers(futex, seen);
+            wakeSleepers(memory, futex, seen);
         }
     }
 
     /** Announces a sleeper, which must then test its condition and pass the result to {@link #sleep}. */
-    static long arm(long futex) {
+    public static long arm(long futex) {
         long seen = Words.getVolatile(futex);
         while ((seen & 1) == 0) {
             long found = Words.compareAndExchange(futex, seen, seen + 1);
@@ -61,7 +66,7 @@ public final class FutexWord {
 
     /** Sleeps until woken or until the step's time is up. It may return early. */
     @SuppressWarnings("WaitNotInLoop") // The loop is the caller's.
-    static void sleep(long futex, long armed, int step) throws InterruptedException {
+    public static void sleep(long futex, long armed, int step) throws InterruptedException {
         if (Syscalls.AVAILABLE) {
             Syscalls.futexWait(Memory.ALL.address() + futex, (int) armed, TIMEOUTS.address() + step * TIMESPEC_BYTES);
             return;
@@ -74,12 +79,12 @@ public final class FutexWord {
         }
     }
 
-    private static void wakeSleepers(long futex, long seen) {
-        if (Words.compareAndExchange(futex, seen, seen + 1) != seen) {
-            return; // Another waker has incremented it, and wakes them.
+    private static void wakeSleepers(MemorySegment memory, long futex, long seen) {
+        if ((long) Words.LONG.compareAndExchange(memory, futex, seen, seen + 1) != seen) {
+            return; // Another waker has incremented the word, and wakes the sleepers.
         }
         if (Syscalls.AVAILABLE) {
-            Syscalls.futexWakeAll(Memory.ALL.address() + futex);
+            Syscalls.futexWakeAll(memory.address() + futex);
         } else {
             synchronized (FutexWord.class) {
                 FutexWord.class.notifyAll();

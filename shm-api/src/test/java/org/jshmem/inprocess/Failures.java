@@ -1,0 +1,73 @@
+package org.jshmem.inprocess;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.jshmem.DeadlockException;
+import org.jshmem.GlobalLock;
+import org.jshmem.LongArray;
+import org.jshmem.Shmem;
+import org.jshmem.ShmemException;
+import org.jshmem.atomics.sync.Epoch;
+import org.jshmem.atomics.sync.FlatRendezvous;
+import org.jshmem.heap.Attachment;
+import org.jshmem.internal.team.TeamSlots;
+
+/** Programs in which something fails on the way to another host. */
+final class Failures {
+    private Failures() {}
+
+    /** As when an init fails and is tried again: the host's arrivals must not go out while the neighbour is missing. */
+    static void arriveTwice() {
+        Attachment job = Attachment.get();
+        if (job.pe() != 0) {
+            return;
+        }
+        TeamSlots slots = new TeamSlots(job);
+        var rendezvous =
+                new FlatRendezvous(slots.allPes, slots.offsets(slots.allPes, TeamSlots.START_UP), 0, slots.worldHosts);
+        Epoch closed = Epoch.begin(job.control(), 0);
+        closed.close();
+        for (int attempt = 0; attempt < 2; attempt++) {
+            assertThatThrownBy(() -> rendezvous.meet(closed, 0, 0, "init", null))
+                    .hasMessageContaining("closed");
+        }
+        assertThat(InProcessTransport.mirrors).isZero();
+    }
+
+    static void closeWithoutConnection() {
+        Shmem shmem = Shmem.init();
+        LongArray array = shmem.allocLongs(1);
+        InProcessTransport.failure = new ShmemException("the connection is lost");
+
+        assertThatThrownBy(shmem::close).hasMessageContaining("the connection is lost");
+
+        assertThat(Shmem.isInitialized()).isFalse();
+        assertThatThrownBy(() -> array.get(0)).hasMessageContaining("closed");
+        Attachment job = Attachment.get();
+        assertThat(job.control().pe(job.pe()).hasLeft(1)).isTrue();
+    }
+
+    static void failInUnlock() {
+        try (Shmem shmem = Shmem.init()) {
+            GlobalLock lock = shmem.allocLock();
+            if (shmem.myPe() == 0) {
+                lock.lock();
+                InProcessTransport.failure = new OnceOnly();
+                assertThatThrownBy(lock::unlock).isInstanceOf(OnceOnly.class);
+            }
+            shmem.barrierAll();
+
+            assertThatThrownBy(lock::lock).isInstanceOf(DeadlockException.class).hasMessageContaining("unusable");
+            assertThatThrownBy(lock::tryLock)
+                    .isInstanceOf(IllegalStateException.class)
+                    .hasMessageContaining("unusable");
+            shmem.barrierAll();
+        }
+    }
+
+    /** A failure after which the transport works again. */
+    static final class OnceOnly extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+}
