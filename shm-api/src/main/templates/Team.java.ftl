@@ -29,7 +29,9 @@ import org.jshmem.internal.collective.ValueCollect;
 import org.jshmem.internal.collective.ValueReduction;
 import org.jshmem.internal.element.Element;
 import org.jshmem.internal.file.FileLoad;
+import org.jshmem.internal.file.FileShape;
 import org.jshmem.internal.file.FileWrite;
+import org.jshmem.internal.file.Part;
 import org.jshmem.internal.memory.Region;
 import org.jshmem.internal.observer.Observers;
 import org.jshmem.internal.record.Hash;
@@ -343,47 +345,7 @@ public final class Team {
         return Locate.run(state, Element.${type.t?upper_case}, op, ${toBits(type, "value")});
     }
 </#list>
-
-    /**
-     * Writes the members' bytes to one file, end to end in team order. All write at once, to a hidden file in the same
-     * folder, which replaces the old file in one step once it is on disk. So after a crash or a full disk the old file
-     * is whole. Its permissions are kept, and a symbolic link is followed.
-     *
-     * @param file the same on all members
-     * @param mine this member's bytes, of any length
-     * @throws IOException on every member, with the file and the cause, if one member fails
-     */
-    public void write(Path file, byte[] mine) throws IOException {
-        FileWrite.write(state, file, mine);
-        if (ThisPe.OBSERVED) {
-            Observers.used("write", false, mine, 0, mine.length);
-        }
-    }
-
-    /**
-     * Saves the members' parts, end to end in team order, as one flat array in NumPy's {@code .npy} format. The file
-     * is replaced as by {@link #write}.
-     *
-     * @param file the same on all members
-     * @param part this member's elements. All parts have one type; pass slices to give them different lengths
-     * @throws IOException on every member, with the file and the cause, if one member fails
-     */
-    public void save(Path file, SymmetricArray<?> part) throws IOException {
-        FileWrite.save(state, file, regionOf(part));
-    }
-
-    /**
-     * Fills the members' parts, in team order, from a {@code .npy} file that NumPy or a team of any size has saved. It
-     * may have any shape in C order.
-     *
-     * @param file the same on all members
-     * @param part this member's elements. The parts' type, and their lengths added up, must be the file's
-     * @throws IOException on every member, with the file and the cause. A file that is missing, damaged or does not
-     *     fit changes no memory; only an error of the disk can leave the parts half filled
-     */
-    public void load(Path file, SymmetricArray<?> part) throws IOException {
-        FileLoad.load(state, file, regionOf(part));
-    }
+<#include "team/files.ftl">
 <#include "team/records.ftl">
 
     @Override

@@ -125,7 +125,7 @@ public enum Operation {
     WRITE,
     /** {@code save}, with the bytes of the caller's part. */
     SAVE,
-    /** {@code load}, with the bytes of the caller's part. */
+    /** {@code load}, with the bytes of the caller's part; {@code shapeOf}, with none. */
     LOAD,
     /** A mailbox's {@code send}, with the message's target and bytes. Any wait for room follows as a {@link #FLUSH}. */
     SEND,

@@ -20,7 +20,7 @@ import java.util.zip.CRC32;
 
 /**
  * A hidden file beside the one that it will replace. A rename replaces a file in one step, so a reader, or a crash,
- * finds either the old contents or the new. Closing a draft that was not committed deletes it.
+ * finds either the old contents or the new. Closing a draft that was not committed deletes the draft.
  */
 final class Draft {
     /** What follows the {@link #prefix} in a name. By the {@link #identity} a job knows the draft of a killed one. */
@@ -28,6 +28,8 @@ final class Draft {
 
     /** Linux's limit on the links in one path. */
     private static final int MOST_LINKS = 40;
+
+    private static final Path MOUNTS = Path.of("/proc/self/mountinfo");
 
     private final Path target;
     private final Path path;
@@ -43,6 +45,10 @@ final class Draft {
         boolean replaces = Files.exists(target);
         if (replaces && !Files.isRegularFile(target)) {
             throw new IOException("it is a folder, a device or a pipe, and only a regular file can be replaced");
+        }
+        if (replaces && isMountPoint(target)) {
+            throw new IOException("it is mounted alone, as into a container, so a new file cannot take its place: mount"
+                    + " the folder that holds it instead, or use another name");
         }
         if (replaces && !Files.isWritable(target)) {
             throw new AccessDeniedException(target.toString()); // A rename would ignore that it is read-only.
@@ -63,7 +69,7 @@ final class Draft {
     /** Replaces the file. Every writer has already forced its bytes to disk. */
     void commit() throws IOException {
         if (Files.exists(target)) {
-            Files.setPosixFilePermissions(path, Files.getPosixFilePermissions(target));
+            Permissions.copy(target, path);
         }
         // The rename is on disk only once the folder is. Opening it first keeps that failure ahead of the change.
         try (FileChannel folder = FileChannel.open(target.resolveSibling(""), READ)) {
@@ -77,7 +83,7 @@ final class Draft {
         path.toFile().delete();
     }
 
-    /** As opening it would, even if the last link points to a file that is yet to be made. */
+    /** Follows symbolic links as opening the file would, even if the last link points to a file that is yet to be made. */
     static Path followLinks(Path file) throws IOException {
         Path target = file;
         for (int links = 0; Files.isSymbolicLink(target); links++) {
@@ -87,6 +93,23 @@ final class Draft {
             target = target.resolveSibling(Files.readSymbolicLink(target));
         }
         return target;
+    }
+
+    /** The fifth field of a line is the mount point, in which Linux writes four characters as octal escapes. */
+    private static boolean isMountPoint(Path target) throws IOException {
+        if (!Files.isReadable(MOUNTS)) {
+            return false; // Then the rename fails, and the old file is whole all the same.
+        }
+        String escaped = target.toRealPath()
+                .toString()
+                .replace("\\", "\\134")
+                .replace(" ", "\\040")
+                .replace("\t", "\\011")
+                .replace("\n", "\\012");
+        return new String(Files.readAllBytes(MOUNTS), UTF_8)
+                .lines()
+                .map(line -> line.split(" ", -1))
+                .anyMatch(fields -> fields.length > 4 && fields[4].equals(escaped));
     }
 
     /** A hash stands for the file's name, which may already be as long as a name can be. */

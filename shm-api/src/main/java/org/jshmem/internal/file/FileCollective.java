@@ -2,39 +2,33 @@ package org.jshmem.internal.file;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.FileSystems;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.Objects;
 import org.jshmem.CollectiveMismatchException;
 import org.jshmem.atomics.Words;
 import org.jshmem.atomics.sync.TeamSlot;
+import org.jshmem.atomics.sync.WaitReport;
 import org.jshmem.heap.Memory;
+import org.jshmem.heap.ThisPe;
 import org.jshmem.heap.job.SharedText;
-import org.jshmem.internal.element.Element;
 import org.jshmem.internal.listener.Listeners;
-import org.jshmem.internal.memory.Region;
-import org.jshmem.internal.observer.Observers;
-import org.jshmem.internal.observer.Span;
 import org.jshmem.internal.team.Collective;
 import org.jshmem.internal.team.CollectiveKind;
-import org.jshmem.internal.team.Fingerprint;
 import org.jshmem.internal.team.TeamState;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One collective on a file, in which each member has a part. After each {@link #step} of I/O the members meet, so that
- * an error on one is thrown on all. A payload is a number and a text: first the part's size and the file's name, then
- * each step's outcome and its result or cause.
+ * One collective on a file. After each {@link #step} of I/O the members meet, so that an error on one is thrown on all.
+ * A payload is a number and a text: first a number of the call's and the file's name, then each step's outcome and its
+ * result or cause.
  */
 abstract class FileCollective extends Collective {
-    /** The JDK copies all of a Java array's write into a native buffer first, which it then keeps. */
-    private static final int CHUNK_BYTES = 4 << 20;
-
     private static final int DONE = 0;
     private static final int NO_SUCH_FILE = 1;
     private static final int ACCESS_DENIED = 2;
@@ -45,33 +39,31 @@ abstract class FileCollective extends Collective {
         String run() throws IOException;
     }
 
-    /** The bytes of the parts of the members before this one, and of all. */
-    long bytesBefore;
-
-    long totalBytes;
-
     private final @Nullable Path file;
-    private final @Nullable Region array;
-    private final byte @Nullable [] bytes;
+
+    /** The file that this member has open. The end of the call closes it. */
+    @Nullable
+    FileChannel channel;
+
     private boolean interrupted;
 
-    /** The part is the array or else the bytes. Tolerates null, which {@link #check} refuses on all members. */
-    FileCollective(TeamState team, @Nullable Path file, @Nullable Region array, byte @Nullable [] bytes) {
+    /** Tolerates null, which {@link #check} refuses on all members. */
+    FileCollective(TeamState team, @Nullable Path file) {
         super(team);
         this.file = file;
-        this.array = array;
-        this.bytes = bytes;
     }
 
-    /** Does the steps, once all have agreed on the file. */
-    abstract void transfer(Path file, MemorySegment part);
+    /** Does the work, starting with {@link #agree}. The path is absolute. */
+    abstract void execute(Path file);
 
-    final void run(CollectiveKind kind) throws IOException {
+    /** The bytes are what listeners hear. */
+    final void run(CollectiveKind kind, long bytes) throws IOException {
         try {
-            run(kind, Listeners.NO_PE, array != null ? array.bytes() : bytes != null ? bytes.length : 0);
+            run(kind, Listeners.NO_PE, bytes);
         } catch (UncheckedIOException e) {
             throw Objects.requireNonNull(e.getCause());
         } finally {
+            closeChannel();
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }
@@ -79,53 +71,60 @@ abstract class FileCollective extends Collective {
     }
 
     @Override
-    protected final void check() {
+    protected void check() {
         String call = round.kind().label;
-        if (file == null || (array == null && bytes == null)) {
-            throw new NullPointerException(
-                    call + ": the " + (file == null ? "file" : "part") + " is null; every member passes one");
+        if (file == null) {
+            throw new NullPointerException(call + ": the file is null; every member passes one");
         }
         if (!file.getFileSystem().equals(FileSystems.getDefault())) {
             throw new IllegalArgumentException(
                     call + ": " + file.toUri() + " is not on the default file system, so other PEs cannot open it");
         }
-        if (array != null) {
-            array.allocation.checkLive(call);
-        }
     }
 
     @Override
     protected final long execute() {
-        Path absolute = Objects.requireNonNull(file).toAbsolutePath();
-        MemorySegment part = array != null ? array.segment() : MemorySegment.ofArray(Objects.requireNonNull(bytes));
-        post(part.byteSize(), absolute.normalize().toString());
-        round.agree(Fingerprint.of(round.kind(), element(), 0));
-        for (int member = 0; member < team.size; member++) {
-            checkSameFile(member);
-            long size = Words.get(round.inbox(member));
-            bytesBefore += member < team.me ? size : 0;
-            totalBytes += size;
-        }
-        transfer(absolute, part);
+        execute(Objects.requireNonNull(file).toAbsolutePath());
         return 0;
     }
 
-    @Override
-    protected final void observeSource() {
-        if (round.kind() == CollectiveKind.SAVE) {
-            Observers.OBSERVER.local(round.kind().label, false, Span.of(Objects.requireNonNull(array)));
+    /**
+     * Meets, and throws a mismatch unless all members have come with this fingerprint, file and further arguments.
+     *
+     * @param arguments empty, or a comma and the arguments as a mismatch shall show them
+     * @param number this member's own, which the others may differ in
+     * @return each member's number
+     */
+    final long[] agree(int fingerprint, String arguments, long number) {
+        post(number, Objects.requireNonNull(file).toAbsolutePath().normalize() + arguments);
+        round.agree(fingerprint);
+        long[] numbers = new long[team.size];
+        String first = textOf(0);
+        for (int member = 0; member < team.size; member++) {
+            numbers[member] = Words.get(round.inbox(member));
+            if (!first.equals(textOf(member))) {
+                String call = round.kind().label;
+                // Not through together, since a team is unusable after any mismatch.
+                throw new CollectiveMismatchException("the PEs disagree on a collective call. All members of a team"
+                        + " must name the same file, with the same arguments.\n  PE " + team.pes[0] + ": " + call + "("
+                        + first + ")\n  PE " + team.pes[member] + ": " + call + "(" + textOf(member) + ")");
+            }
         }
+        return numbers;
     }
 
-    @Override
-    protected final void observeDest(long result) {
-        if (round.kind() == CollectiveKind.LOAD) {
-            Observers.OBSERVER.local(round.kind().label, true, Span.of(Objects.requireNonNull(array)));
-        }
+    /** Does this member's I/O and waits for the others'. Returns each member's result, or throws on all. */
+    final String[] step(Step step) {
+        return step(step, null, "");
     }
 
-    /** Does this member's I/O and waits for the others'. Returns member 0's result, or throws the first error. */
-    final String step(Step step) {
+    /**
+     * As {@link #step(Step)}, for I/O on something that every member must find.
+     *
+     * @param sought what that is, for the message if only some members find it
+     * @param cure what the user can then do
+     */
+    final String[] step(Step step, @Nullable String sought, String cure) {
         IOException own = null;
         interrupted |= Thread.interrupted(); // It would close the channel, and no other collective ends on it.
         try {
@@ -135,48 +134,52 @@ abstract class FileCollective extends Collective {
             post(outcomeOf(e), causeOf(e));
         }
         round.sync();
+        String[] results = new String[team.size];
+        BitSet lacking = new BitSet();
         for (int member = 0; member < team.size; member++) {
             long outcome = Words.get(round.inbox(member));
-            if (outcome != DONE) {
-                IOException error = error(outcome, member);
-                error.initCause(member == team.me ? own : null);
-                throw round.together(new UncheckedIOException(error));
+            results[member] = textOf(member);
+            if (outcome == NO_SUCH_FILE && sought != null) {
+                lacking.set(member);
+            } else if (outcome != DONE) {
+                throw onAll(error(outcome == ACCESS_DENIED ? ACCESS_DENIED : OTHER_ERROR, member), own);
             }
         }
-        return text(round.inbox(0)).read();
-    }
-
-    final Element element() {
-        return array == null ? Element.BYTE : array.element;
-    }
-
-    /** NumPy's code for an element type, without the byte order. */
-    static String numpyType(Element element) {
-        return (element == Element.FLOAT || element == Element.DOUBLE ? "f" : "i") + (1 << element.shift);
-    }
-
-    /** The next bytes of a part to read or write. */
-    static ByteBuffer chunk(MemorySegment part, long from) {
-        return part.asSlice(from, Math.min(CHUNK_BYTES, part.byteSize() - from)).asByteBuffer();
-    }
-
-    /** Not through {@code together}, since a team is unusable after any mismatch. */
-    private void checkSameFile(int member) {
-        String first = text(round.inbox(0)).read();
-        String other = text(round.inbox(member)).read();
-        if (!first.equals(other)) {
-            String call = round.kind().label;
-            throw new CollectiveMismatchException("the PEs disagree on a collective call. All members of a team must"
-                    + " name the same file.\n  PE " + team.pes[0] + ": " + call + "(" + first + ")\n  PE "
-                    + team.pes[member] + ": " + call + "(" + other + ")");
+        // A program takes a NoSuchFileException for its first run, and would then save over the copies that exist.
+        if (lacking.cardinality() == team.size) {
+            throw onAll(error(NO_SUCH_FILE, 0), own);
         }
+        if (!lacking.isEmpty()) {
+            BitSet finding = new BitSet();
+            finding.set(0, team.size);
+            finding.andNot(lacking);
+            throw refusal(sought + " is there for " + name(finding) + ", but not for " + name(lacking) + ": " + cure);
+        }
+        return results;
     }
 
-    private IOException error(long outcome, int member) {
+    /** The exception for a cause that every member has found at the same step. */
+    final UncheckedIOException refusal(String cause) {
+        return onAll(new IOException(file + ": " + cause + " (in " + round.kind().label + ")"), null);
+    }
+
+    /** Returns, for instance, {@code PEs 2, 3 on host b}. */
+    final String name(BitSet members) {
+        BitSet pes = new BitSet();
+        members.stream().forEach(member -> pes.set(team.pes[member]));
+        return WaitReport.name(pes) + ThisPe.JOB.where(pes);
+    }
+
+    private UncheckedIOException onAll(IOException error, @Nullable IOException own) {
+        error.initCause(own);
+        return round.together(new UncheckedIOException(error));
+    }
+
+    private IOException error(int outcome, int member) {
         String name = String.valueOf(file);
-        String cause =
-                text(round.inbox(member)).read() + " (in " + round.kind().label + " on PE " + team.pes[member] + ")";
-        return switch ((int) outcome) {
+        int pe = team.pes[member];
+        String cause = textOf(member) + " (in " + round.kind().label + " on PE " + pe + ThisPe.JOB.where(pe) + ")";
+        return switch (outcome) {
             case NO_SUCH_FILE -> new NoSuchFileException(name, null, cause);
             case ACCESS_DENIED -> new AccessDeniedException(name, null, cause);
             default -> new IOException(name + ": " + cause);
@@ -201,9 +204,23 @@ abstract class FileCollective extends Collective {
         };
     }
 
+    private void closeChannel() {
+        try {
+            if (channel != null) {
+                channel.close();
+            }
+        } catch (IOException e) {
+            // Nothing is lost: the file was only read, or it is the draft of a call that has already failed.
+        }
+    }
+
     private void post(long number, String text) {
         Words.set(round.outbox(), number);
         text(round.outbox()).write(text);
+    }
+
+    private String textOf(int member) {
+        return text(round.inbox(member)).read();
     }
 
     private static SharedText text(long payload) {

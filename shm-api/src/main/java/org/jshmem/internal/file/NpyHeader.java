@@ -3,13 +3,22 @@ package org.jshmem.internal.file;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jshmem.internal.grid.Box;
+import org.jshmem.internal.grid.Layout;
 
 /**
  * The start of a file in NumPy's {@code .npy} format, which {@code numpy.lib.format} defines. The elements follow it.
@@ -21,20 +30,24 @@ import java.util.regex.Pattern;
  *    | text               |  {'descr': '&lt;f8', 'fortran_order': False, 'shape': (3, 4), }, then spaces and a newline
  * </pre>
  *
- * @param type NumPy's code of the little-endian elements, such as {@code f8}
- * @param count the number of elements, whatever their shape
- * @param bytes the size of the header, at which the elements start
+ * @param order of the bytes within a number
+ * @param fortranOrder whether the first axis varies fastest in the file, rather than the last
+ * @param shape the extents as NumPy counts them, a complex value as one
+ * @param bytes the size of the header, at which the numbers start
  */
-public record NpyHeader(String type, long count, int bytes) {
+public record NpyHeader(NpyType type, ByteOrder order, boolean fortranOrder, List<Long> shape, int bytes) {
     /** NumPy's own limit on what it reads. An array of numbers needs about 120 bytes. */
     private static final int MOST_TEXT_BYTES = 10_000;
 
     private static final int MOST_PREFIX_BYTES = 12;
 
-    /** As much of a file as {@link #parse} can need. */
-    public static final int MOST_BYTES = MOST_PREFIX_BYTES + MOST_TEXT_BYTES;
+    /** NumPy's own limit. */
+    private static final int MOST_AXES = 64;
 
-    /** The size of every header that {@link #format} makes. It is NumPy's too, and aligns the elements. */
+    /** As much of a file as {@link #parse} can need. */
+    private static final int MOST_BYTES = MOST_PREFIX_BYTES + MOST_TEXT_BYTES;
+
+    /** The size of every header that {@link #format} makes. It aligns the elements, and has room for six axes. */
     public static final int WRITTEN_BYTES = 128;
 
     private static final String MAGIC = "\u0093NUMPY";
@@ -47,19 +60,72 @@ public record NpyHeader(String type, long count, int bytes) {
     private static final Pattern STRUCTURED = Pattern.compile("descr['\"]\\s*+:\\s*+\\[");
     private static final Pattern DESCR = Pattern.compile("['\"]([<>|=]?)([A-Za-z][\\w\\[\\]]{0,16})['\"]");
 
-    /** The header of a one-dimensional array, in version 1.0. */
-    public static byte[] format(String type, long count) {
+    /** The header of a little-endian array in C order, in version 1.0. */
+    public static byte[] format(NpyType type, long... shape) {
         int textBytes = WRITTEN_BYTES - MAGIC.length() - 4;
-        String text = "{'descr': '" + (type.equals("i1") ? "|" : "<") + type + "', 'fortran_order': False, 'shape': ("
-                + count + ",), }";
+        String text = "{'descr': '" + (type.shift == 0 ? "|" : "<") + type.code + "', 'fortran_order': False, 'shape': "
+                + tuple(shape) + ", }";
         String padding = " ".repeat(textBytes - text.length() - 1);
         return (MAGIC + "\1\0" + (char) textBytes + "\0" + text + padding + "\n").getBytes(ISO_8859_1);
+    }
+
+    /** A shape as Python writes it. */
+    static String tuple(long[] shape) {
+        StringJoiner text = new StringJoiner(", ", "(", shape.length == 1 ? ",)" : ")");
+        for (long extent : shape) {
+            text.add(Long.toString(extent));
+        }
+        return text.toString();
+    }
+
+    /** Reads the header of a file that has just been opened. */
+    static NpyHeader read(FileChannel file) throws IOException {
+        return parse(Channels.newInputStream(file).readNBytes(MOST_BYTES));
+    }
+
+    /** The shape of the elements that the file loads as. A complex value's two parts are one more axis. */
+    long[] loadedShape() {
+        long[] extents = new long[shape.size() + (type.isComplex() ? 1 : 0)];
+        for (int axis = 0; axis < extents.length; axis++) {
+            extents[axis] = axis < shape.size() ? shape.get(axis) : 2;
+        }
+        return extents;
+    }
+
+    /** The number of those elements. */
+    public long count() {
+        return Box.whole(loadedShape()).points();
+    }
+
+    /** Where the points of the {@link #loadedShape} lie among the file's numbers. */
+    Layout layout() {
+        if (!fortranOrder) {
+            return Layout.dense(loadedShape());
+        }
+        long[] strides = new long[loadedShape().length];
+        Arrays.fill(strides, 1); // The parts of a complex value lie side by side in either order.
+        long stride = type.isComplex() ? 2 : 1;
+        for (int axis = 0; axis < shape.size(); axis++) {
+            strides[axis] = stride;
+            stride *= shape.get(axis);
+        }
+        return new Layout(0, strides);
+    }
+
+    /** Refuses a file of any other size than this header describes. */
+    void checkSize(long size) throws IOException {
+        BigInteger described = BigInteger.valueOf(count()).shiftLeft(type.shift).add(BigInteger.valueOf(bytes));
+        int excess = BigInteger.valueOf(size).compareTo(described);
+        if (excess != 0) {
+            throw new IOException((excess < 0 ? "it is cut short" : "more follows its array") + ": it has " + size
+                    + " bytes, but its header describes " + described);
+        }
     }
 
     /**
      * Parses the first {@link #MOST_BYTES} of a file, or all of a shorter one.
      *
-     * @throws IOException with the cause and the cure, if they are not the header of little-endian numbers in C order
+     * @throws IOException with the cause and the cure, if they are not the header of an array of numbers
      */
     public static NpyHeader parse(byte[] start) throws IOException {
         // Version 3 is UTF-8, but only for the names of fields, which are refused anyway.
@@ -89,9 +155,18 @@ public record NpyHeader(String type, long count, int bytes) {
             throw cutShort(start.length);
         }
         Map<String, String> entries = entries(all.substring(prefix.position(), bytes));
-        String type = type(entries.getOrDefault("descr", ""));
-        checkOrder(entries.getOrDefault("fortran_order", ""));
-        return new NpyHeader(type, count(entries.getOrDefault("shape", "")), bytes);
+        String descr = entries.getOrDefault("descr", "");
+        Matcher orderAndCode = DESCR.matcher(descr);
+        if (!orderAndCode.matches()) {
+            throw malformed("its descr is no type", descr);
+        }
+        NpyType type = NpyType.of(orderAndCode.group(2));
+        return new NpyHeader(
+                type,
+                orderAndCode.group(1).equals(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN,
+                isFortranOrder(entries.getOrDefault("fortran_order", "")),
+                shape(entries.getOrDefault("shape", ""), type),
+                bytes);
     }
 
     private static Map<String, String> entries(String text) throws IOException {
@@ -119,47 +194,38 @@ public record NpyHeader(String type, long count, int bytes) {
         return entries;
     }
 
-    private static String type(String descr) throws IOException {
-        Matcher parts = DESCR.matcher(descr);
-        if (!parts.matches()) {
-            throw malformed("its descr is no type", descr);
+    private static boolean isFortranOrder(String value) throws IOException {
+        if (!value.equals("True") && !value.equals("False")) {
+            throw malformed("its fortran_order is neither True nor False", value);
         }
-        String type = parts.group(2);
-        if (parts.group(1).equals(">") && !type.equals("i1")) {
-            throw new IOException("it is big-endian (" + descr + "): convert it with astype('<" + type + "')");
-        }
-        return type;
-    }
-
-    private static void checkOrder(String fortranOrder) throws IOException {
-        if (fortranOrder.equals("True")) {
-            throw new IOException("it is in Fortran order: convert it to C order with numpy.ascontiguousarray");
-        }
-        if (!fortranOrder.equals("False")) {
-            throw malformed("its fortran_order is neither True nor False", fortranOrder);
-        }
+        return value.equals("True");
     }
 
     /** The shape {@code ()} is one number. Python 2 wrote an L after each length. */
-    private static long count(String shape) throws IOException {
+    private static List<Long> shape(String shape, NpyType type) throws IOException {
         String[] lengths = shape.substring(1, shape.length() - 1).split(",", -1);
         int dimensions = lengths[lengths.length - 1].isBlank() ? lengths.length - 1 : lengths.length;
         if (!shape.startsWith("(") || (dimensions == 1 && lengths.length == 1)) {
             throw malformed("its shape is no tuple", shape);
         }
-        long count = 1;
+        if (dimensions > MOST_AXES) {
+            throw malformed("its shape has more than " + MOST_AXES + " axes", shape);
+        }
+        List<Long> extents = new ArrayList<>();
+        long count = type.isComplex() ? 2 : 1;
         for (int i = 0; i < dimensions; i++) {
             String length = lengths[i].strip();
             if (!length.matches("\\d++L?")) {
                 throw malformed("its shape is not made of lengths", shape);
             }
             try {
-                count = Math.multiplyExact(count, Long.parseLong(length.replace("L", "")));
+                extents.add(Long.parseLong(length.replace("L", "")));
+                count = Math.multiplyExact(count, extents.getLast());
             } catch (NumberFormatException | ArithmeticException e) {
                 throw malformed("its shape has more than 2^63 elements", shape);
             }
         }
-        return count;
+        return List.copyOf(extents);
     }
 
     private static IOException cutShort(int bytes) {

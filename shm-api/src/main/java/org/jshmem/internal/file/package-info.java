@@ -1,4 +1,8 @@
-/** A team's files: {@code write}, {@code save} and {@code load}, and NumPy's {@code .npy} format. */
+/**
+ * A team's files: how members open one file together, replace one, and read and write NumPy's {@code .npy} format.
+ * The calls start at {@link org.jshmem.internal.file.FileWrite}, {@link org.jshmem.internal.file.FileLoad} and
+ * {@link org.jshmem.internal.file.FileOpen}.
+ */
 @NullMarked
 package org.jshmem.internal.file;
 

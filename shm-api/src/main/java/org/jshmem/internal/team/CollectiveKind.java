@@ -58,6 +58,7 @@ public enum CollectiveKind {
     WRITE("write", Operation.WRITE, Detail.NONE),
     SAVE("save", Operation.SAVE, Detail.TYPE),
     LOAD("load", Operation.LOAD, Detail.TYPE),
+    SHAPE_OF("shapeOf", Operation.LOAD, Detail.NONE),
     ALLOC_MAILBOX("allocMailbox", Operation.ALLOC, Detail.NONE, "capacity"),
     FINISH("finish", Operation.FINISH, Detail.NONE, "mailbox at heap offset");
 

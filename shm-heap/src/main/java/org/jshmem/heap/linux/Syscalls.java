@@ -18,7 +18,7 @@ import java.lang.invoke.MethodHandle;
  */
 public final class Syscalls {
     private static final String ARCHITECTURE = System.getProperty("os.arch", "");
-    private static final boolean X86 = ARCHITECTURE.equals("amd64");
+    static final boolean X86 = ARCHITECTURE.equals("amd64");
 
     /** False on a processor whose call numbers are not here, or where a call would make the JVM print a warning. */
     public static final boolean AVAILABLE = (X86 || ARCHITECTURE.equals("aarch64"))
@@ -137,7 +137,7 @@ public final class Syscalls {
     }
 
     /** Returns the result, or minus the errno, as the kernel itself does. Only for calls that are safe to repeat. */
-    private static long callForErrno(long number, long a, long b, long c, long d, long e, long f) {
+    static long callForErrno(long number, long a, long b, long c, long d, long e, long f) {
         long result = call(number, a, b, c, d, e, f);
         return result == -1 ? repeat(number, a, b, c, d, e, f) : result;
     }

@@ -78,6 +78,7 @@ abstract class FilesChapter {
             }
             assertEquals(expected, dest.values(), type.name());
             assertThat(file).hasSize(128 + (long) total * type.bytes);
+            assertThat(loaders.shapeOf(file)).containsExactly(total);
         }
     }
 
@@ -126,8 +127,9 @@ abstract class FilesChapter {
                 Map.entry("", "cut short"),
                 Map.entry(good + "\0", "more follows"),
                 Map.entry(good.replace("<i8", "<f8"), "type is f8, but the parts hold long"),
-                Map.entry(good.replace("<i8", ">i8"), "big-endian"),
-                Map.entry(good.replace("False", " True"), "Fortran order"),
+                Map.entry(good.replace("<i8", "<c8"), "load it into float or double"),
+                Map.entry(good.replace("<i8", "<U2"), "no number"),
+                Map.entry(good.replace("<i8", "<i4"), "more follows"),
                 Map.entry(good.replace(total + ",), }", total + ",9),}"), 9 * total + " elements"),
                 Map.entry(good.replace("NUMPY\1", "NUMPY\2"), "header claims"),
                 Map.entry("1,2,3\n", "not a .npy file"))) {
@@ -150,10 +152,12 @@ abstract class FilesChapter {
         }
 
         assertThatThrownBy(() -> world.load(absent, part)).isInstanceOf(NoSuchFileException.class);
+        assertThatThrownBy(() -> world.shapeOf(absent)).isInstanceOf(NoSuchFileException.class);
         fails(() -> world.save(absent, part), absent, "no such file or folder");
         for (Path special : List.of(folder, pipe)) {
             fails(() -> world.write(special, new byte[1]), special, "regular file");
             fails(() -> world.load(special, part), special, "regular file");
+            fails(() -> world.shapeOf(special), special, "regular file");
         }
 
         assertThat(filesAfterAll(world)).containsExactly(pipe);
@@ -165,15 +169,16 @@ abstract class FilesChapter {
         Team world = shmem.world();
         int last = shmem.nPes() - 1;
         Path file = folder.resolve("kept");
-        LongArray part = shmem.allocLongs(10_000);
+        int partBytes = 4 << 20; // Enough that every member writes some of the file itself.
+        LongArray part = shmem.allocLongs(partBytes / Long.BYTES);
         world.write(file, new byte[] {'a'});
         String pid = "--pid=" + ProcessHandle.current().pid();
         String limit = run("prlimit", pid, "--fsize", "--output=SOFT", "--noheadings");
         try {
             if (shmem.myPe() == last) {
-                run("prlimit", pid, "--fsize=" + (80_000 * last + 40_000) + ":");
+                run("prlimit", pid, "--fsize=" + (partBytes * last + 3 * partBytes / 4) + ":");
             }
-            fails(() -> world.save(file, part), file, "(in save on PE " + last + ")");
+            fails(() -> world.save(file, part), file, "(in save on PE " + last);
         } finally {
             run("prlimit", pid, "--fsize=" + limit + ":");
         }
@@ -193,6 +198,7 @@ abstract class FilesChapter {
 
         refused(NullPointerException.class, () -> world.save(last ? null : file, part), "save", "file is null");
         refused(NullPointerException.class, () -> world.write(file, last ? null : new byte[1]), "write", "null");
+        refused(NullPointerException.class, () -> world.shapeOf(last ? null : file), "shapeOf", "file is null");
         stale(() -> world.load(file, last ? freed : part), "load", "free");
 
         assertThat(filesAfterAll(world)).isEmpty();

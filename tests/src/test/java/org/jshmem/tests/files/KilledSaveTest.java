@@ -15,6 +15,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
 import java.util.zip.CRC32;
 import org.jshmem.internal.file.NpyHeader;
+import org.jshmem.internal.file.NpyType;
 import org.jshmem.tests.support.Command;
 import org.jshmem.tests.support.Effort;
 import org.jshmem.tests.support.Running;
@@ -90,7 +91,9 @@ class KilledSaveTest {
     private static long[] distinctElements(Path file) throws IOException {
         byte[] bytes = Files.readAllBytes(file);
         long[] elements = new long[PES * Programs.SaveForEver.ELEMENTS_PER_PE];
-        assertThat(NpyHeader.parse(bytes)).isEqualTo(new NpyHeader("i8", elements.length, 128));
+        assertThat(NpyHeader.parse(bytes))
+                .isEqualTo(new NpyHeader(
+                        NpyType.INT64, ByteOrder.LITTLE_ENDIAN, false, List.of((long) elements.length), 128));
         assertThat(bytes.length).isEqualTo(128 + Long.BYTES * elements.length);
         ByteBuffer.wrap(bytes)
                 .position(128)

@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import org.jshmem.internal.file.NpyHeader;
+import org.jshmem.internal.file.NpyType;
 import org.jshmem.tests.support.Effort;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -22,7 +23,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The parser of {@code .npy} headers, on seeded random ones, whole and damaged. */
 class NpyHeaderTest {
-    private static final List<String> TYPES = List.of("i1", "i2", "i4", "i8", "f4", "f8");
     private static final List<String> SPLINTERS = List.of(
             "(",
             ")",
@@ -46,10 +46,10 @@ class NpyHeaderTest {
             "4294967296,",
             "'shape': (1,),");
 
-    private record Sample(int version, String text, String type, long count) {}
+    private record Sample(int version, String text, NpyType type, ByteOrder order, boolean fortran, List<Long> shape) {}
 
     @Test
-    void everySpellingOfAHeaderGivesItsTypeAndCount() throws IOException {
+    void everySpellingOfAHeaderGivesItsTypeOrdersAndShape() throws IOException {
         Random random = new Random(1);
         for (int i = 0; i < 2000; i++) {
             Sample sample = sample(random);
@@ -57,7 +57,7 @@ class NpyHeaderTest {
 
             assertThat(NpyHeader.parse(Arrays.copyOf(header, header.length + random.nextInt(9))))
                     .as(sample.text)
-                    .isEqualTo(new NpyHeader(sample.type, sample.count, header.length));
+                    .isEqualTo(new NpyHeader(sample.type, sample.order, sample.fortran, sample.shape, header.length));
         }
     }
 
@@ -82,9 +82,11 @@ class NpyHeaderTest {
 
     @Test
     void everyPrefixOfAHeaderIsCutShort() throws IOException {
-        byte[] whole = NpyHeader.format("f8", Long.MAX_VALUE);
+        byte[] whole = NpyHeader.format(NpyType.FLOAT64, 1, 1, 1, 1, 1, Long.MAX_VALUE);
 
-        assertThat(NpyHeader.parse(whole)).isEqualTo(new NpyHeader("f8", Long.MAX_VALUE, 128));
+        List<Long> shape = List.of(1L, 1L, 1L, 1L, 1L, Long.MAX_VALUE);
+        assertThat(NpyHeader.parse(whole))
+                .isEqualTo(new NpyHeader(NpyType.FLOAT64, ByteOrder.LITTLE_ENDIAN, false, shape, 128));
         for (int length = 0; length < whole.length; length++) {
             byte[] prefix = Arrays.copyOf(whole, length);
             assertThatIOException().isThrownBy(() -> NpyHeader.parse(prefix)).withMessageContaining("cut short");
@@ -123,15 +125,17 @@ class NpyHeaderTest {
     }
 
     private static Sample sample(Random random) {
-        String type = TYPES.get(random.nextInt(TYPES.size()));
+        NpyType type = NpyType.values()[random.nextInt(NpyType.values().length)];
+        char order = "<|>".charAt(random.nextInt(3));
+        boolean fortran = random.nextBoolean();
         long[] shape = random.longs(random.nextInt(5), 0, 3000).toArray();
         String space = " ".repeat(random.nextInt(3));
         String suffix = random.nextInt(9) == 0 ? "L" : "";
         List<String> lengths =
                 Arrays.stream(shape).mapToObj(length -> length + suffix).toList();
         List<String> entries = new ArrayList<>(List.of(
-                "'descr':" + space + "'" + (type.equals("i1") ? "|" : "<") + type + "'",
-                "'fortran_order':" + space + "False",
+                "'descr':" + space + "'" + order + type.code + "'",
+                "'fortran_order':" + space + (fortran ? "True" : "False"),
                 "'shape':" + space + "(" + String.join("," + space, lengths) + (shape.length == 1 ? ",)" : ")")));
         Collections.shuffle(entries, random);
         String text = "{" + space + String.join("," + space, entries) + (random.nextBoolean() ? "," : "") + space + "}"
@@ -140,7 +144,9 @@ class NpyHeaderTest {
                 random.nextInt(1, 4),
                 random.nextBoolean() ? text : text.replace('\'', '"'),
                 type,
-                Arrays.stream(shape).reduce(1, (a, b) -> a * b));
+                order == '>' ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN,
+                fortran,
+                Arrays.stream(shape).boxed().toList());
     }
 
     /** Damages the text and keeps its length right, or else damages any bytes. */

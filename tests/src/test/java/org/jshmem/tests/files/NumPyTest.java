@@ -1,18 +1,17 @@
 package org.jshmem.tests.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jshmem.DoubleArray;
 import org.jshmem.Shmem;
 import org.jshmem.junit.ShmemTest;
 import org.jshmem.tests.support.Command;
+import org.jshmem.tests.support.NumPy;
+import org.jshmem.tests.support.Outcome;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -39,12 +38,44 @@ class NumPyTest {
                 assert copy.tobytes() == original.tobytes(), name
             """;
 
+    /**
+     * Writes files of every type and order, and beside each the elements that every type that may hold it must get. NumPy
+     * casts int64 to float64 "safely" although that rounds. The large files need many tiles, cut along different axes.
+     */
+    private static final String WRITE_EVERY_KIND = """
+            import itertools, numpy as np
+            random = np.random.default_rng(2)
+            types = 'b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16'.split()
+            small = [*itertools.product(types, '<>', 'CF', [(2, 1, 17, 3)]),
+                     *itertools.product(['u2', 'c8'], '>', 'F', [(7, 3), (2, 0, 3), ()])]
+            large = [('f8', '<', 'F', (701, 903)), ('i8', '>', 'C', (400_003,)), ('u1', '<', 'F', (40, 53, 301)),
+                     ('c8', '>', 'F', (150_001, 3)), ('f4', '<', 'F', (3, 300_001)), ('c16', '<', 'F', (301, 2, 307))]
+            for number, (type, order, axes, shape) in enumerate([*small, *large]):
+                dtype = np.dtype(order + type)
+                array = np.frombuffer(random.bytes(int(np.prod(shape)) * dtype.itemsize), dtype).reshape(shape)
+                if dtype.kind == 'b':
+                    array = array.view('u1') > 127
+                if dtype.kind in 'fc':
+                    array = np.where(np.isnan(array), np.inf, array).astype(dtype)
+                name = f'{number}-{type}-{axes}.npy'
+                np.save(name, np.array(array, dtype, order=axes))
+                numbers = np.stack([array.real, array.imag], -1) if dtype.kind == 'c' else np.asarray(array)
+                whole = numbers.dtype.kind in 'biu'
+                for target in 'i1 i2 i4 i8 f4 f8'.split():
+                    same_bits = whole and target[0] == 'i' and numbers.itemsize == int(target[1])
+                    if same_bits or np.can_cast(numbers.dtype, target) and not (whole and numbers.itemsize == 8):
+                        numbers.astype(target).tofile(f'{name}.{target}')
+                print(name, *numbers.shape, sep=',')
+            """;
+
     private static final String WRITE_UNFIT = """
             import numpy as np
             array = np.arange(6).reshape(2, 3).astype('<i8')
-            np.save('i8-6-big.npy', array.astype('>i8'))
-            np.save('i8-6-fortran.npy', np.asfortranarray(array))
-            np.save('i8-6-unsigned.npy', array.astype('<u8'))
+            np.save('i8-6-complex.npy', array.astype('c16'))
+            np.save('f4-6-double.npy', array.astype('f8'))
+            np.save('f8-6-pairs.npy', array.astype('c16'))
+            np.save('f8-6-quad.npy', array.astype(np.longdouble))
+            np.save('i8-6-text.npy', array.astype('U2'))
             np.save('i8-6-dates.npy', array.astype('datetime64[ns]'))
             np.save('i8-6-objects.npy', array.astype(object))
             np.save('i8-6-fields.npy', np.zeros(6, [('x', '<i8')]))
@@ -70,12 +101,26 @@ class NumPyTest {
     }
 
     @Test
-    void whatNumPyWritesAndNoArrayCanHoldIsRefusedWithItsCause() {
+    void everyNumericTypeLoadsInBothByteOrdersAndBothAxisOrders() {
+        List<String> files = python(WRITE_EVERY_KIND).run().assertHealthy().lines();
+        long expectations = Stream.of(folder.toFile().list())
+                .filter(name -> !name.endsWith(".npy"))
+                .count();
+
+        assertThat(files).hasSize(14 * 2 * 2 + 6 + 6);
+        for (int pes : new int[] {1, 2, 5}) {
+            Outcome job = Programs.job(pes, Programs.LoadIntoEveryType.class, files.toArray())
+                    .in(folder)
+                    .run();
+
+            assertThat(job.assertHealthy().lines()).hasSize(pes).containsOnly(expectations + " loads were right");
+        }
+    }
+
+    @Test
+    void whatNumPyWritesAndNoArrayCanHoldIsRefusedWithAdviceThatLosesNothing() {
         python(WRITE_UNFIT).run().assertHealthy();
-        Object[] files = Stream.of(
-                        "big.npy fortran.npy unsigned.npy dates.npy objects.npy fields.npy zip.npz".split(" ", -1))
-                .map(name -> "i8-6-" + name)
-                .toArray();
+        Object[] files = folder.toFile().list();
 
         String refusals = Programs.job(1, Programs.Copy.class, files)
                 .in(folder)
@@ -85,14 +130,16 @@ class NumPyTest {
 
         assertThat(refusals)
                 .hasLineCount(files.length)
-                .containsSubsequence(
-                        "big.npy: it is big-endian",
-                        "fortran.npy: it is in Fortran order",
-                        "unsigned.npy: its type is u8",
-                        "dates.npy: its type is M8[ns]",
-                        "objects.npy: its type is O",
-                        "fields.npy: its type is structured",
-                        "zip.npz: it is a zip archive");
+                .containsPattern("complex.npy: its type is c16.*load it into double")
+                .containsPattern("double.npy: its type is f8.*load it into double")
+                .contains("pairs.npy: it has 12 elements (a complex value loads as two)")
+                .containsPattern("quad.npy: its type is f16.*view")
+                .containsPattern("text.npy: its type is U2.*view")
+                .contains("dates.npy: its type is M8[ns]")
+                .contains("objects.npy: its type is O")
+                .contains("fields.npy: its type is structured")
+                .contains("zip.npz: it is a zip archive")
+                .doesNotContain("astype");
     }
 
     @ShmemTest(pes = 2)
@@ -108,18 +155,7 @@ class NumPyTest {
         assertThat(folder.resolve("again.npy")).hasSameBinaryContentAs(stored);
     }
 
-    /** Debian's NumPy serves only Debian's Python, which need not be the first on the PATH. */
     private Command python(String script, Object... arguments) {
-        Optional<Path> python = Stream.of((System.getenv("PATH") + ":/usr/bin").split(":", -1))
-                .map(bin -> Path.of(bin, "python3"))
-                .filter(Files::isExecutable)
-                .filter(candidate ->
-                        Command.of(candidate, "-c", "import numpy").run().status() == 0)
-                .findFirst();
-        if (python.isEmpty()) {
-            System.out.println("Skipped a test of .npy files: no python3 on the PATH has NumPy.");
-        }
-        assumeTrue(python.isPresent(), "no python3 with NumPy");
-        return Command.of(python.get(), "-c", script, List.of(arguments)).in(folder);
+        return NumPy.script(script, arguments).in(folder);
     }
 }
