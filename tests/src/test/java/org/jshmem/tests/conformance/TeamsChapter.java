@@ -22,6 +22,8 @@ import org.jshmem.Op;
 import org.jshmem.Shmem;
 import org.jshmem.Team;
 import org.jshmem.atomics.sync.Rendezvous;
+import org.jshmem.atomics.sync.TeamHosts;
+import org.jshmem.heap.ThisPe;
 import org.jshmem.junit.ShmemTest;
 import org.junit.jupiter.api.function.Executable;
 
@@ -189,7 +191,9 @@ abstract class TeamsChapter {
     /** Without this, {@link GroupedConformanceTest} could run on the flat form and nobody would know. */
     @ShmemTest(pes = 5)
     void teamsMeetInTheFormThatTheJobAsksFor() {
-        Rendezvous ofTwo = Rendezvous.of(new int[] {0, 1}, new long[2], 0, new long[2]);
+        int[] pes = {ThisPe.NUMBER, ThisPe.NUMBER};
+        TeamHosts oneHost = new TeamHosts(ThisPe.JOB, pes, ThisPe.NUMBER);
+        Rendezvous ofTwo = Rendezvous.of(pes, new long[2], 0, oneHost, new long[ThisPe.PES]);
 
         assertEquals(
                 Integer.getInteger("jshmem.internal.flatLimit", 2) < 2 ? "GroupedRendezvous" : "FlatRendezvous",
