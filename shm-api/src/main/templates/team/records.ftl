@@ -122,3 +122,19 @@
         state.checkLive("owner");
         return RecordType.owner(Objects.requireNonNull(key, "owner: the key is null"), state.size);
     }
+
+    /**
+     * Shares out the lines of a UTF-8 file. Each member gets a run of about equal bytes, and the runs follow team
+     * order. Lines end as in {@link java.nio.file.Files#lines(Path)}, and a byte-order mark is dropped.
+     *
+     * <p>Only the opening is a collective. The stream then reads lazily, and holds one line at a time. It throws {@link
+     * java.io.UncheckedIOException}, which names the file, at bytes that are not UTF-8 and at a line of over 1 GiB.
+     *
+     * @param file the same on all members: one regular file, or equal copies of it
+     * @param skip how many lines at the start go to nobody, such as 1 for a header; the same on all members
+     * @return this member's lines. Close the stream
+     * @throws IOException on every member, if the file is missing, is a pipe, or differs between members
+     */
+    public Stream<String> lines(Path file, int skip) throws IOException {
+        return Lines.open(state, file, skip);
+    }

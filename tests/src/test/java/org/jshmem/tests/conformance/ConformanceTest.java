@@ -54,6 +54,12 @@ class ConformanceTest {
     class TeamFiles extends FilesChapter {}
 
     @Nested
+    class Records extends RecordsChapter {}
+
+    @Nested
+    class Lines extends LinesChapter {}
+
+    @Nested
     class Waiting extends WaitingChapter {}
 
     @Nested

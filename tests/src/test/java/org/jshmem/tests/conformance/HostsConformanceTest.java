@@ -41,6 +41,9 @@ class HostsConformanceTest {
             "aStoreCountsItsBytesOnTheTarget",
             "[nested-class:Locks]",
             "dataMovesRightAtEverySize",
+            "routeDeliversEachRecordInTheSendersOrderAndThenItsOwn",
+            "aMemberWhoseCodeThrowsGetsItsExceptionAndTheOthersHearOfIt",
+            "eachLineGoesToOneMemberInRunsOfAboutEqualBytes",
             "randomSplitsAndCollectivesMatchTheSequentialModel",
             "finishWaitsForWhatHandlersSend");
 
