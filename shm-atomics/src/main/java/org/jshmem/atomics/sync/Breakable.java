@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  * next long wait or {@code close}: whoever is held up meanwhile soon holds this PE up too.
  */
 public abstract class Breakable {
-    /** These three are a list that grows without allocating. The class's lock guards them. */
-    static @Nullable Breakable firstPostponed;
+    /** These three are a list that grows without allocating. The class's lock guards the writes. */
+    static volatile @Nullable Breakable firstPostponed;
 
     @Nullable
     Breakable nextPostponed;
@@ -29,15 +29,15 @@ public abstract class Breakable {
 
     /** Makes the postponed announcements, as far as the stack and the memory allow. */
     public static void announcePostponed() {
-        for (Breakable broken = takePostponed(); broken != null; broken = takePostponed()) {
+        for (Breakable broken = firstPostponed; broken != null; broken = firstPostponed) {
             try {
                 // Once a closed epoch is idle, the shared words may be the next epoch's.
                 if (broken.epoch.isOpen() || !broken.epoch.isIdle()) {
                     broken.announceWherePossible();
                 }
+                broken.unlist();
             } catch (VirtualMachineError e) {
-                broken.postpone();
-                return;
+                return; // It stays on the list.
             }
         }
     }
@@ -72,12 +72,14 @@ public abstract class Breakable {
         }
     }
 
-    private static synchronized @Nullable Breakable takePostponed() {
-        Breakable first = firstPostponed;
-        if (first != null) {
-            firstPostponed = first.nextPostponed;
-            first.postponed = false;
+    /** If another has come first on the list meanwhile, this one stays, and is announced once more. */
+    @SuppressWarnings("ReferenceEquality")
+    private void unlist() {
+        synchronized (Breakable.class) {
+            if (firstPostponed == this) {
+                firstPostponed = nextPostponed;
+                postponed = false;
+            }
         }
-        return first;
     }
 }
