@@ -36,7 +36,7 @@ final class RaceCheck implements AutoCloseable {
         relay.start();
     }
 
-    /** Once the PEs are gone. A job that was not checked to its end has not passed either. */
+    /** Call it once the PEs are gone. A job that was not checked in full has not passed either. */
     JobResult finish(JobResult result) throws InterruptedException {
         ended.countDown();
         if (result.status() == 0) {
@@ -44,7 +44,7 @@ final class RaceCheck implements AutoCloseable {
         } else {
             relay.join(TimeUnit.SECONDS.toMillis(2)); // A job that was told to end does not wait for a slow reader.
         }
-        int own = checking.foundRace() ? ExitStatus.RACE : checking.wasGivenUp() ? ExitStatus.FAILURE : 0;
+        int own = checking.foundRace() ? ExitStatus.RACE : checking.isIncomplete() ? ExitStatus.FAILURE : 0;
         synchronized (this) {
             return new JobResult(result.status() == 0 ? own : result.status(), text + result.report());
         }

@@ -120,6 +120,12 @@ final class CheckFile implements Closeable {
         }
     }
 
+    /** Says that a record was dropped, in a way that can hide a race but not invent one. The check goes on. */
+    void noteDropped(String reason) {
+        Raw.setVolatile(base + CheckLayout.DROPPED, 1);
+        log.failure("the race check has dropped records, and may have missed a race: " + reason);
+    }
+
     boolean isStopped() {
         return Raw.getVolatile(base + CheckLayout.STOPPED) != 0;
     }

@@ -28,6 +28,9 @@ record CheckLayout(int pes, long capacity) {
     /** Not 0 once the check has been given up. */
     static final long STOPPED = 0;
 
+    /** Not 0 once the check has dropped a record, and so may have missed a race. */
+    static final long DROPPED = 8;
+
     static final long POOL_USED = 128;
     static final long WORLD_MEETINGS = 256;
     static final long LOG_LOCK = 384;

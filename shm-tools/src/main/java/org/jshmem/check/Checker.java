@@ -124,7 +124,7 @@ public final class Checker implements AccessObserver {
         String call = kind.label;
         Region array = (Region) remote.array();
         int home = Accesses.homeOf(array);
-        int lane = Origin.laneOf(signal, kind == Signalling.STORE);
+        int lane = kind == Signalling.STORE ? Origin.STORE_LANE : Origin.SIGNAL_LANE;
         synchronized (DETECTOR) {
             if (buffer != null && !kind.isBlocking()) {
                 pendingBuffer(call, Mode.SOURCE, context, lane, array, buffer);

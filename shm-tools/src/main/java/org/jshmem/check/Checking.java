@@ -80,12 +80,14 @@ public final class Checking {
         return reports;
     }
 
-    /** Ask this and the next once the PEs are gone. */
+    /** Ask once the PEs are gone. */
     public boolean foundRace() {
         return log.get(ValueLayout.JAVA_LONG, CheckLayout.RACED) != 0;
     }
 
-    public boolean wasGivenUp() {
-        return log.get(ValueLayout.JAVA_LONG, CheckLayout.STOPPED) != 0;
+    /** Whether the check has stopped early or has dropped records. Ask once the PEs are gone. */
+    public boolean isIncomplete() {
+        return log.get(ValueLayout.JAVA_LONG, CheckLayout.STOPPED) != 0
+                || log.get(ValueLayout.JAVA_LONG, CheckLayout.DROPPED) != 0;
     }
 }

@@ -21,14 +21,16 @@ final class Clock {
         FENCED,
         /** Those of every context, to a PE that has since been sent a message. */
         MAILED,
-        /** The data that goes with the signals of one lane, to one PE. */
+        /** Every {@code putSignal} and {@code store} to one PE, in any context. */
         SIGNALLED,
         /** The data of every {@code store}. */
         STORED,
         /** The flags and atomics on one element. */
         SEEN,
         /** No knowledge, and only in a snapshot: its PE's last fence in a context. */
-        LAST_FENCE;
+        LAST_FENCE,
+        /** Only in a snapshot: a {@link #FENCED} that holds once the snapshot's signal has reached that same PE. */
+        FENCED_BEFORE_SIGNALS;
 
         /** The subject has up to 50 bits. */
         @SuppressWarnings("EnumOrdinal") // Every PE has the same classes.
@@ -36,14 +38,18 @@ final class Clock {
             return (subject << 3 | ordinal()) << PE_BITS | pe;
         }
 
-        /** The detail is a context or a lane. */
+        /** The detail is a context, or 0. */
         long of(int pe, int target, int detail) {
             return of(pe, (long) detail << (PE_BITS + 1) | (target + 1));
         }
     }
 
     private static final int PE_BITS = 10;
+    private static final long KIND_MASK = 7L << PE_BITS;
+    private static final int TARGET_SHIFT = PE_BITS + 3;
+    private static final int DETAIL_SHIFT = TARGET_SHIFT + PE_BITS + 1;
 
+    private final CheckFile file;
     private final int pes;
     private final int mostFacts;
 
@@ -56,9 +62,10 @@ final class Clock {
     private final Map<Long, Long> facts = new HashMap<>();
     private boolean changed = true;
 
-    Clock(int pes) {
-        this.pes = pes;
-        mostFacts = 256 + 8 * pes;
+    Clock(CheckFile file) {
+        this.file = file;
+        pes = file.layout.pes();
+        mostFacts = 1024 + 8 * pes; // Every snapshot copies them all.
         ticks = new long[3 * pes];
     }
 
@@ -93,7 +100,7 @@ final class Clock {
         }
     }
 
-    /** Past a limit it takes all calls up to each fact's tick for complete, which can hide a race but not invent one. */
+    /** Past a limit, all calls up to each fact's tick count as complete, and the check as incomplete. */
     void raise(long fact, long tick) {
         if (tick <= done(peOf(fact)) || holds(fact, tick)) {
             return;
@@ -101,6 +108,9 @@ final class Clock {
         facts.put(fact, tick);
         changed = true;
         if (facts.size() > mostFacts) {
+            file.noteDropped(
+                    "a PE has seen over " + mostFacts + " flags, atomics or fenced targets whose writers have not"
+                            + " called quiet. Check a smaller problem, or add a barrier now and then");
             facts.forEach((each, until) -> raiseTick(2 * pes + peOf(each), until));
             facts.clear();
         }
@@ -119,6 +129,11 @@ final class Clock {
             case PLAIN_STORE -> tick <= stored(pe);
             case DELIVERY, QUIET -> tick <= done(pe) || (!facts.isEmpty() && isOver(origin, tick, home, place));
         };
+    }
+
+    /** Whether every {@code putSignal} and {@code store} of a PE to a target, up to a tick, is known to have arrived. */
+    boolean hasSignalled(int pe, int target, long tick) {
+        return tick <= done(pe) || holds(Fact.SIGNALLED.of(pe, target, 0), tick);
     }
 
     /** Makes the next {@link #takeChange} true. */
@@ -141,8 +156,14 @@ final class Clock {
         return words;
     }
 
-    /** Learns all that a snapshot knows. Returns its tick for one of its extra facts, or 0. */
-    long join(long[] snapshot, long wanted) {
+    /**
+     * Learns all that a snapshot knows.
+     *
+     * @param wanted a {@link Fact#LAST_FENCE}, or 0
+     * @param signalled the PE that a signal of this snapshot is known to have reached, or {@link #ANY_PE} for none
+     * @return the snapshot's tick for the wanted fact, or 0
+     */
+    long join(long[] snapshot, long wanted, int signalled) {
         boolean moreDone = false;
         for (int i = 0; i < ticks.length; i++) {
             moreDone |= raiseTick(i, snapshot[i]) && i >= 2 * pes;
@@ -151,12 +172,14 @@ final class Clock {
             dropImpliedFacts();
         }
         long found = 0;
-        long kindBits = 7L << PE_BITS;
         for (int i = ticks.length; i < snapshot.length; i += 2) {
-            if ((snapshot[i] & kindBits) != Fact.LAST_FENCE.of(0, 0)) {
-                raise(snapshot[i], snapshot[i + 1]);
-            } else if (snapshot[i] == wanted) {
-                found = snapshot[i + 1];
+            long fact = snapshot[i];
+            if (is(Fact.LAST_FENCE, fact)) {
+                found = fact == wanted ? snapshot[i + 1] : found;
+            } else if (!is(Fact.FENCED_BEFORE_SIGNALS, fact)) {
+                raise(fact, snapshot[i + 1]);
+            } else if (targetOf(fact) == signalled) {
+                raise(Fact.FENCED.of(peOf(fact), signalled, contextOf(fact)), snapshot[i + 1]);
             }
         }
         return found;
@@ -175,11 +198,10 @@ final class Clock {
         if (mode.completion != Mode.Completion.DELIVERY) {
             return false;
         }
-        boolean signalledData = origin.lane() != Origin.NO_LANE && mode != Mode.UPDATE;
         return holds(Fact.FENCED.of(pe, target, origin.context()), tick)
                 || holds(Fact.MAILED.of(pe, target, 0), tick)
-                || (signalledData && holds(Fact.SIGNALLED.of(pe, target, origin.lane()), tick))
-                || (signalledData && origin.isStore() && holds(Fact.STORED.of(pe, 0), tick));
+                || (origin.isSignalled() && hasSignalled(pe, target, tick))
+                || (origin.isStore() && mode != Mode.UPDATE && holds(Fact.STORED.of(pe, 0), tick));
     }
 
     private boolean holds(long fact, long tick) {
@@ -200,6 +222,19 @@ final class Clock {
         if (!facts.isEmpty()) {
             facts.entrySet().removeIf(fact -> fact.getValue() <= done(peOf(fact.getKey())));
         }
+    }
+
+    /** For a fact of {@link Fact#of(int, int, int)}. */
+    static int contextOf(long fact) {
+        return (int) (fact >>> DETAIL_SHIFT);
+    }
+
+    private static int targetOf(long fact) {
+        return (int) (fact >>> TARGET_SHIFT & ((1 << (PE_BITS + 1)) - 1)) - 1;
+    }
+
+    private static boolean is(Fact kind, long fact) {
+        return (fact & KIND_MASK) == kind.of(0, 0);
     }
 
     private static int peOf(long fact) {

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Numbers this PE's open contexts, from 1. Beyond {@link Ordering#CONTEXTS} several share a number, and so each other's
- * fences and quiets, which can hide a race but not invent one.
+ * fences and quiets. That can hide a race but not invent one, and is reported.
  */
 final class Contexts {
     private final Detector detector;
@@ -22,6 +22,10 @@ final class Contexts {
         int number = 1;
         while (number < teams.length - 1 && teams[number] != null) {
             number++;
+        }
+        if (number == teams.length - 1) {
+            detector.noteDropped(
+                    "a PE has over " + (number - 1) + " contexts open. Close some, or check fewer threads");
         }
         teams[number] = team;
         return number;

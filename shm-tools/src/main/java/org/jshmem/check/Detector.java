@@ -40,7 +40,7 @@ final class Detector {
         origins = new Origins(file, pool, me);
         cell = new Cell(file, pool);
         ordering = new Ordering(file, plain, me);
-        buffers = new Buffers(ordering.clock);
+        buffers = new Buffers(file, ordering.clock);
     }
 
     synchronized Origin origin(Origin.Description description) {
@@ -108,7 +108,7 @@ final class Detector {
                 i++) { // Only now, or a PE's later write would hide what its earlier one brings.
             long stamp = cell.stamps[i];
             Origin writer = (stamp & bytes) == 0 ? null : origins.of(stamp);
-            if (writer != null && writer.mode().releases() && writer.mode().isPending()) {
+            if (writer != null && writer.mode().releases() && writer.mode().isPending() && !writer.isSignalled()) {
                 ordering.clock.raise(
                         Clock.Fact.SEEN.of(writer.pe(), placeOf(shadow, address, stamp, writer)), Stamp.tick(stamp));
             }
@@ -191,6 +191,11 @@ final class Detector {
         }
     }
 
+    /** As {@link CheckFile#noteDropped}. */
+    void noteDropped(String reason) {
+        file.noteDropped(reason);
+    }
+
     /** Lets a pair of origins be reported again. */
     synchronized void forgetReports() {
         reported.clear();
@@ -238,15 +243,18 @@ final class Detector {
                 long first = (at >>> shadow.shift() << shadow.shift()) + Stamp.firstByte(old & bytes);
                 report(earlier, tick, later, () -> shadow.describe(home, first));
             }
-            replaces |= covered && later.isAsStrictAs(earlier) && hasPassedOn(earlier, tick);
+            replaces |= covered && later.isAsStrictAs(earlier) && hasPassedOn(earlier, tick, home);
         }
         boolean splitsElement = earlier.mode().releases() && (old & ~bytes & Stamp.BYTES) != 0;
         return replaces && !splitsElement ? old & ~bytes : old;
     }
 
     /** Whether this PE's clock has all that a reader would learn from a stamp that it covers. */
-    private boolean hasPassedOn(Origin earlier, long tick) {
-        return !earlier.mode().releases() || !earlier.mode().atomic || tick <= ordering.clock.stored(earlier.pe());
+    private boolean hasPassedOn(Origin earlier, long tick, int home) {
+        Clock clock = ordering.clock;
+        return !earlier.mode().releases()
+                || ((!earlier.mode().atomic || tick <= clock.stored(earlier.pe()))
+                        && (!earlier.isSignalled() || clock.hasSignalled(earlier.pe(), home, tick)));
     }
 
     private void report(Origin earlier, long tick, Origin later, Supplier<String> place) {

@@ -12,7 +12,7 @@ import java.lang.invoke.VarHandle;
  * clock on, so a word that synchronises needs no clock of its own.
  *
  * <p>Each PE writes two rings: the snapshots' words, and an index of their first ticks and places. A reader that comes
- * too late for a snapshot gets a newer one, which can hide a race but not invent one.
+ * too late for a snapshot gets a newer one. That can hide a race but not invent one, and is reported.
  */
 final class History {
     /*
@@ -61,6 +61,8 @@ final class History {
             if (count - number < MAX_SNAPSHOTS && used - start <= SNAPSHOT_WORDS) {
                 return snapshot;
             }
+            file.noteDropped("a PE has read a flag or a signal thousands of synchronisations after it was written."
+                    + " Check a shorter run, or add a barrier now and then");
             number += Math.min(count - 1 - number, 1 + (count - number) / 8);
         }
     }

@@ -72,7 +72,7 @@ public final class Instrumenter implements ClassFileTransformer {
             @Nullable Class<?> redefined,
             @Nullable ProtectionDomain domain,
             byte[] bytes) {
-        if (name == null || !seesChecker(loader) || isLibrary(name)) {
+        if (name == null || isLibrary(name) || !seesChecker(loader)) {
             return null;
         }
         // With the arrays watched a method may grow too long. One that does either way is left to the stack walk.
@@ -156,9 +156,21 @@ public final class Instrumenter implements ClassFileTransformer {
         return slash < 0 || LIBRARY.contains(name.substring(API.length(), slash));
     }
 
+    /**
+     * Whether the added calls would link in that loader's classes. The loader has to be asked, since a plug-in's loader
+     * may hide its parent's classes, or have copies of its own. Calls from such classes get their lines by a stack walk.
+     */
     @SuppressWarnings("ReferenceEquality")
     private static boolean seesChecker(@Nullable ClassLoader loader) {
-        return loader != null && (loader == Instrumenter.class.getClassLoader() || seesChecker(loader.getParent()));
+        if (loader == null || loader == ClassLoader.getPlatformClassLoader()) {
+            return false;
+        }
+        try {
+            return Class.forName(Site.class.getName(), false, loader) == Site.class
+                    && Class.forName(ArrayWatch.class.getName(), false, loader) == ArrayWatch.class;
+        } catch (ClassNotFoundException | RuntimeException | LinkageError refused) {
+            return false;
+        }
     }
 
     /** Rewrites one method's code. */

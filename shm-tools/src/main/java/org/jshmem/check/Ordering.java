@@ -24,17 +24,21 @@ final class Ordering {
 
     private int contextsUsed = 1;
 
-    /** The tick of each context's last fence, unless a quiet has made it needless. */
+    /** Each context's {@link Fact#LAST_FENCE} and {@link Fact#FENCED_BEFORE_SIGNALS}, until its next quiet. */
     private final Map<Long, Long> fences = new HashMap<>();
 
-    /** What is fenced before a {@code store}, and so has arrived once that has. */
-    private final Map<Long, Long> fencedBeforeStores = new HashMap<>();
+    /** For each PE, the tick of the last {@code putSignal} to it, or 0. */
+    private final long[] lastPutSignal;
+
+    /** The facts that hold once every {@code store} so far has arrived. */
+    private final Map<Long, Long> aheadOfStores = new HashMap<>();
 
     Ordering(CheckFile file, PlainAccess plain, int me) {
         this.file = file;
         this.plain = plain;
         this.me = me;
-        clock = new Clock(file.layout.pes());
+        clock = new Clock(file);
+        lastPutSignal = new long[file.layout.pes()];
         history = new History(file, me);
         advance();
     }
@@ -54,8 +58,31 @@ final class Ordering {
         long fence = lastFence(context);
         if (fence != 0 && (mode == Mode.FETCH || mode == Mode.EXCHANGE)) {
             clock.raise(Fact.FENCED.of(me, home, context), fence); // Its answer shows that they have arrived.
-        } else if (fence != 0 && mode == Mode.UPDATE && origin.isStore()) {
-            fencedBeforeStores.put(Fact.FENCED.of(me, home, context), fence);
+        } else if (origin.isSignalled() && mode.obeysFence()) {
+            issueSignalled(origin, home, fence);
+        }
+    }
+
+    /** Signals and stores to one PE arrive in order, so each brings what was fenced before an earlier one. */
+    private void issueSignalled(Origin origin, int home, long fence) {
+        if (fence != 0) {
+            Long before = fences.put(Fact.FENCED_BEFORE_SIGNALS.of(me, home, origin.context()), fence);
+            if (before == null || before != fence) {
+                clock.touch();
+            }
+        }
+        if (!origin.isStore()) {
+            lastPutSignal[home] = tick;
+            return;
+        }
+        if (lastPutSignal[home] > clock.done(me)) {
+            aheadOfStores.put(Fact.SIGNALLED.of(me, home, 0), lastPutSignal[home]);
+        }
+        for (int context = 0; context < contextsUsed && !fences.isEmpty(); context++) {
+            Long fenced = fences.get(Fact.FENCED_BEFORE_SIGNALS.of(me, home, context));
+            if (fenced != null) {
+                aheadOfStores.put(Fact.FENCED.of(me, home, context), fenced);
+            }
         }
     }
 
@@ -63,7 +90,10 @@ final class Ordering {
     boolean followsOwn(Origin earlier, long earlierTick, Origin later) {
         boolean sameStream =
                 later.mode() == Mode.STORE || (later.mode().obeysFence() && later.context() == earlier.context());
+        boolean bothSignalled =
+                earlier.isSignalled() && later.isSignalled() && later.mode().obeysFence();
         return earlier.mode() == Mode.STORE
+                || (bothSignalled && earlier.mode().obeysFence())
                 || (sameStream && earlier.mode().obeysFence() && earlierTick <= lastFence(earlier.context()));
     }
 
@@ -88,14 +118,15 @@ final class Ordering {
     void acquire(Origin writer, long writerTick, int home, long place) {
         int pe = writer.pe();
         Mode mode = writer.mode();
-        if (writerTick > clock.time(pe) || !clock.covers(writer, writerTick, home, place) || isData(writer)) {
-            long fence = join(pe, writerTick, Fact.LAST_FENCE.of(pe, writer.context()));
+        if (writerTick > clock.time(pe) || !knows(writer, writerTick, home, place)) {
+            int signalled = writer.isSignalled() ? home : Clock.ANY_PE;
+            long fence = join(pe, writerTick, Fact.LAST_FENCE.of(pe, 0, writer.context()), signalled);
             if (mode.obeysFence()) {
                 clock.raise(Fact.FENCED.of(pe, home, writer.context()), fence);
             }
         }
-        if (mode == Mode.UPDATE && writer.lane() != Origin.NO_LANE) {
-            clock.raise(Fact.SIGNALLED.of(pe, home, writer.lane()), writerTick);
+        if (writer.isSignalled()) {
+            clock.raise(Fact.SIGNALLED.of(pe, home, 0), writerTick);
         } else if (mode == Mode.MESSAGE) {
             clock.raise(Fact.MAILED.of(pe, home, 0), writerTick);
         }
@@ -107,13 +138,13 @@ final class Ordering {
     /** Orders this PE after another's arrival at a collective. */
     void join(int pe, long arrivalTick) {
         if (arrivalTick > clock.time(pe)) {
-            join(pe, arrivalTick, 0);
+            join(pe, arrivalTick, 0, Clock.ANY_PE);
         }
     }
 
     void fence(int context) {
         if (oldestPending[context] != 0) {
-            fences.put(Fact.LAST_FENCE.of(me, context), tick);
+            fences.put(Fact.LAST_FENCE.of(me, 0, context), tick);
             clock.touch();
         }
         clock.raiseStored(me, tick);
@@ -122,7 +153,7 @@ final class Ordering {
 
     void quiet(int context) {
         oldestPending[context] = 0;
-        fences.remove(Fact.LAST_FENCE.of(me, context));
+        fences.keySet().removeIf(fact -> Clock.contextOf(fact) == context);
         quiet(context, Clock.ANY_PE);
     }
 
@@ -140,8 +171,8 @@ final class Ordering {
 
     void completeStores() {
         clock.raise(Fact.STORED.of(me, 0), tick);
-        fencedBeforeStores.forEach(clock::raise);
-        fencedBeforeStores.clear();
+        aheadOfStores.forEach(clock::raise);
+        aheadOfStores.clear();
         advance();
     }
 
@@ -157,18 +188,20 @@ final class Ordering {
         clock.raiseStored(me, tick);
     }
 
-    /** A signal's data may be known to have arrived while what was fenced before it is not. */
-    private static boolean isData(Origin writer) {
-        return writer.mode() == Mode.FLAG && writer.lane() != Origin.NO_LANE;
+    /** A signal that a quiet or a fence has covered may still bring the earlier signals of other contexts. */
+    private boolean knows(Origin writer, long writerTick, int home, long place) {
+        return writer.isSignalled()
+                ? clock.hasSignalled(writer.pe(), home, writerTick)
+                : clock.covers(writer, writerTick, home, place);
     }
 
-    private long join(int pe, long peTick, long wantedFact) {
-        long found = clock.join(history.read(pe, peTick), wantedFact);
+    private long join(int pe, long peTick, long wantedFact, int signalled) {
+        long found = clock.join(history.read(pe, peTick), wantedFact, signalled);
         clock.raiseTime(pe, peTick);
         return found;
     }
 
     private long lastFence(int context) {
-        return fences.isEmpty() ? 0 : fences.getOrDefault(Fact.LAST_FENCE.of(me, context), 0L);
+        return fences.isEmpty() ? 0 : fences.getOrDefault(Fact.LAST_FENCE.of(me, 0, context), 0L);
     }
 }

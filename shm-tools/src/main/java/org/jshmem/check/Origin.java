@@ -10,13 +10,12 @@ import org.jshmem.internal.element.Element;
 record Origin(int pe, long bits, Description description) {
     static final int NO_PEER = -1;
     static final int NO_LANE = 0;
-
-    /** Signals share this many lanes, and so do counters. A prime, so that evenly spaced words rarely share one. */
-    private static final int LANES = 61;
+    static final int SIGNAL_LANE = 1;
+    static final int STORE_LANE = 2;
 
     /**
      * @param site the source line
-     * @param lane for the data of a {@code putSignal} or {@code store}, and for its signal: a hash of the signal's place
+     * @param lane whether the access is part of a {@code putSignal}, of a {@code store}, or of neither
      * @param peer for an {@code Nbi} call's buffer: the PE that the call is aimed at
      */
     record Description(String call, String site, Mode mode, Element element, int context, int lane, int peer) {
@@ -31,10 +30,6 @@ record Origin(int pe, long bits, Description description) {
         }
     }
 
-    static int laneOf(long signalOffset, boolean store) {
-        return 1 + (int) ((signalOffset >>> 3) % LANES) + (store ? LANES : 0);
-    }
-
     Mode mode() {
         return description.mode;
     }
@@ -47,8 +42,13 @@ record Origin(int pe, long bits, Description description) {
         return description.lane;
     }
 
+    /** Whether the access is part of a {@code putSignal} or a {@code store}, which reach their target in order. */
+    boolean isSignalled() {
+        return lane() != NO_LANE;
+    }
+
     boolean isStore() {
-        return lane() > LANES;
+        return lane() == STORE_LANE;
     }
 
     /** Whether two such accesses to one byte race unless they are ordered. */

@@ -38,10 +38,11 @@ final class ReportLog {
         keep(key, report);
     }
 
-    /** The check cannot go on. */
+    /** The check is incomplete. A loop may say so again and again, so only the first time goes to the shared log. */
     void failure(String text) {
-        note(text);
-        keep(text, text);
+        if (keep(text, text)) {
+            note(text);
+        }
     }
 
     void note(String text) {
@@ -68,9 +69,10 @@ final class ReportLog {
         return end;
     }
 
-    private void keep(String key, String text) {
+    /** Returns whether the finding is new. */
+    private boolean keep(String key, String text) {
         synchronized (findings) {
-            findings.putIfAbsent(key, text);
+            return findings.putIfAbsent(key, text) == null;
         }
     }
 

@@ -33,6 +33,7 @@ class DetectorTest {
                 for (int step = 0; step < 2000; step++) {
                     program.step();
                 }
+                assertEquals("", job.findings());
                 racy += program.racy;
                 clean += program.clean;
             } catch (AssertionError e) {
@@ -84,7 +85,7 @@ class DetectorTest {
     }
 
     @Test
-    void aReaderThatLagsBehindTheWritersHistoryIsStillOrdered() throws IOException {
+    void aReaderThatLagsBehindTheWritersHistoryIsStillOrderedAndTheGapIsReported() throws IOException {
         int flags = 3 * CheckLayout.MAX_SNAPSHOTS;
         try (Detectors job = job(2, Element.LONG, 16L * flags)) {
             for (int i = 0; i < flags; i++) {
@@ -97,9 +98,50 @@ class DetectorTest {
                 job.access(1, Mode.LOAD, 1, 2L * i);
             }
             assertEquals(List.of(), job.races);
+            assertTrue(job.findings().contains("after it was written"));
             job.access(0, Mode.PUT, 1, 2);
             job.access(1, Mode.LOAD, 1, 2);
             assertFalse(job.races.isEmpty(), "it has not gone blind");
+        }
+    }
+
+    @Test
+    void thousandsOfSignalsFitWithoutAQuietButThousandsOfFlagsAreReported() throws IOException {
+        int count = 3000;
+        try (Detectors job = job(2, Element.LONG, 16L * count)) {
+            for (int i = 0; i < count; i++) {
+                job.access(0, Mode.UPDATE, 1, i, Origin.SIGNAL_LANE);
+                job.of(1).acquire(job.shadow, 1, 8L * i, Long.BYTES);
+            }
+            assertEquals("", job.findings());
+            for (int i = count; i < 2 * count; i++) {
+                job.access(0, Mode.FLAG, 1, i);
+                job.of(1).acquire(job.shadow, 1, 8L * i, Long.BYTES);
+            }
+            assertTrue(job.findings().contains("have not called quiet"));
+        }
+    }
+
+    @Test
+    void tooManyPendingBuffersAreReported() throws IOException {
+        byte[] buffer = new byte[250_000];
+        try (Detectors job = job(2, Element.LONG, 8)) {
+            for (int i = 0; i < buffer.length; i++) {
+                job.useBuffer(buffer, i, Mode.SOURCE, 1);
+            }
+            assertTrue(job.findings().contains("Nbi calls pending"));
+        }
+    }
+
+    @Test
+    void aBufferSentToTwoPesIsInUseUntilBothCallsAreComplete() throws IOException {
+        byte[] buffer = new byte[1];
+        try (Detectors job = job(3, Element.LONG, 8)) {
+            job.useBuffer(buffer, 0, Mode.SOURCE, 1);
+            job.useBuffer(buffer, 0, Mode.SOURCE, 2);
+            job.of(0).quiet(0, 2);
+            job.useBuffer(buffer, 0, Mode.STORE, Origin.NO_PEER);
+            assertEquals(1, job.races.size());
         }
     }
 

@@ -36,8 +36,12 @@ final class Detectors implements AutoCloseable {
 
     /** A scalar access in the default context. */
     void access(int pe, Mode mode, int home, long index) {
+        access(pe, mode, home, index, Origin.NO_LANE);
+    }
+
+    void access(int pe, Mode mode, int home, long index, int lane) {
         Element element = shadow.element();
-        Origin origin = of(pe).origin(new Origin.Description("call", "line", mode, element, 0, 0, Origin.NO_PEER));
+        Origin origin = of(pe).origin(new Origin.Description("call", "line", mode, element, 0, lane, Origin.NO_PEER));
         of(pe).access(shadow, home, index << element.shift, 1 << element.shift, origin);
     }
 
@@ -51,6 +55,18 @@ final class Detectors implements AutoCloseable {
                 }
             }
         }
+    }
+
+    /** PE 0's use of one byte of a Java array, for a call that is aimed at that peer. */
+    void useBuffer(byte[] array, int index, Mode mode, int peer) {
+        Origin origin = of(0).origin(new Origin.Description("call", "line", mode, Element.BYTE, 0, 0, peer));
+        of(0).begin(origin, 0);
+        of(0).useBuffer(new Buffers.Range(array, 0, index, index + 1), origin);
+    }
+
+    /** What the check has said of its own gaps since the last call. */
+    String findings() {
+        return String.join("\n", file.log.takeFindings());
     }
 
     long poolBytes() {

@@ -27,6 +27,9 @@ final class Model {
         boolean isFenced;
         boolean isStoresData;
 
+        /** Whether it is the data or the signal of a {@code putSignal} or a {@code store}. */
+        boolean isSignalled;
+
         /** What a PE that sees this value is ordered after. */
         final Set<Access> brings = new HashSet<>();
 
@@ -105,6 +108,11 @@ final class Model {
                 own -> (access.isPut() && isFencedBefore(own, access))
                         || (access.isAtomicWrite() && own.is(Mode.STORE))
                         || (access.is(Mode.MESSAGE) && isSent(own) && own.target == access.target)));
+        for (Access signalled : own(access.pe, own -> isSignalledBefore(own, access))) {
+            signalled.brings.stream()
+                    .filter(ahead -> ahead.pe == access.pe && isSent(ahead))
+                    .forEach(access.brings::add);
+        }
         all.add(access);
     }
 
@@ -162,6 +170,7 @@ final class Model {
             return false;
         }
         return earlier.is(Mode.STORE)
+                || isSignalledBefore(earlier, next)
                 || (next.is(Mode.STORE) && earlier.isPut() && earlier.isFenced)
                 || (next.isPut() && earlier.isPut() && isFencedBefore(earlier, next))
                 || (next.is(Mode.FETCH, Mode.EXCHANGE) && isFencedBefore(earlier, next));
@@ -169,6 +178,10 @@ final class Model {
 
     private static boolean isFencedBefore(Access earlier, Access next) {
         return earlier.isFenced && earlier.context == next.context && earlier.target == next.target;
+    }
+
+    private static boolean isSignalledBefore(Access earlier, Access next) {
+        return earlier.isSignalled && next.isSignalled && earlier.target == next.target;
     }
 
     private static boolean isSent(Access access) {

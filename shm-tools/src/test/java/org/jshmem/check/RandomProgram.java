@@ -106,10 +106,13 @@ final class RandomProgram {
     private void signal(int pe, int context, boolean store) {
         Access data = choose(pe, context, random.nextBoolean() ? Mode.PUT : Mode.FLAG);
         int at = store ? COUNTER : SIGNALS + 8 * random.nextInt(2);
-        int lane = Origin.laneOf(at, store);
+        int lane = store ? Origin.STORE_LANE : Origin.SIGNAL_LANE;
         data.isStoresData = store;
+        data.isSignalled = true;
         if (attempt(data, lane)) {
-            perform(word(pe, Mode.UPDATE, context, data.home, at), lane, data);
+            Access signal = word(pe, Mode.UPDATE, context, data.home, at);
+            signal.isSignalled = true;
+            perform(signal, lane, data);
         }
     }
 

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.spi.ToolProvider;
+import org.jshmem.Shmem;
 import org.jshmem.launcher.Job;
 import org.jshmem.launcher.JobResult;
 import org.jshmem.launcher.Program;
@@ -149,6 +150,54 @@ class CheckOptionTest {
         assertThat(check(2, Programs.Greedy.class).assertHealthy().lines())
                 .hasSize(2)
                 .allMatch(line -> line.matches(".*allocBytes.* the race checker needs .* without --check.*"));
+    }
+
+    @Test
+    void plugInsOfIsolatingLoadersRunAndACheckThatDropsRecordsDoesNotGiveZero() {
+        Outcome outcome = check(1, Overflow.class, CLASSES).assertStatus(1);
+
+        assertThat(outcome.lines()).containsExactly("plug-in 3", "plug-in 3", "plug-in 3");
+        assertThat(outcome.err())
+                .contains("the race check has dropped records", "contexts open")
+                .hasLineCount(1);
+    }
+
+    static final class Overflow {
+        void main(String[] args) throws Exception {
+            byte[] code =
+                    Files.readAllBytes(Path.of(args[0], PlugIn.class.getName().replace('.', '/') + ".class"));
+            try (Shmem shmem = Shmem.init()) {
+                for (String policy : List.of("hides", "forbids", "hides only one class")) {
+                    ClassLoader loader = new ClassLoader(Overflow.class.getClassLoader()) {
+                        @Override
+                        protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+                            if (name.equals(PlugIn.class.getName())) {
+                                return defineClass(name, code, 0, code.length);
+                            } else if (name.startsWith("java.")
+                                    || (policy.contains("only") && !name.endsWith("Watch"))) {
+                                return super.loadClass(name, resolve);
+                            } else if (policy.equals("forbids")) {
+                                throw new SecurityException(name);
+                            }
+                            throw new ClassNotFoundException(name);
+                        }
+                    };
+                    loader.loadClass(PlugIn.class.getName()).getMethod("run").invoke(null);
+                }
+                for (int i = 0; i < 300; i++) {
+                    var _ = shmem.createContext();
+                }
+            }
+        }
+    }
+
+    public static final class PlugIn {
+        private PlugIn() {}
+
+        public static void run() {
+            int[] numbers = {1, 2};
+            System.out.println("plug-in " + (numbers[0] + numbers[1]));
+        }
     }
 
     @Test

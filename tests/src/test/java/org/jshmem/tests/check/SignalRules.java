@@ -117,22 +117,58 @@ abstract class SignalRules extends Twins {
     }
 
     @Checked
-    void aSignalBringsOnlyItsOwnData() throws Exception {
+    void aSignalBringsTheEarlierSignalsToItsPeButNoPlainPut() throws Exception {
         twins(
                 () -> {
                     on(0, () -> {
+                        data.on(1).put(3, 1);
                         data.on(1).putSignal(0, new long[2], flag, 0, SignalOp.SET, 1);
                         data.on(1).putSignal(2, 1, flag, 1, SignalOp.ADD, 1);
                     });
                     on(1, () -> {
                         flag.waitUntil(1, Cmp.EQ, 1);
                         data.get(2);
-                        ifMended(() -> flag.waitUntil(0, Cmp.EQ, 1));
                         data.get(1);
+                        flag.get(0);
+                        data.get(mended ? 0 : 3);
                     });
                 },
-                "index 1 of PE 1's",
+                "index 3 of PE 1's",
+                "PE 0: put, at");
+    }
+
+    @Checked
+    void aSignalBringsNoSignalToAnotherPe() throws Exception {
+        twins(
+                () -> {
+                    on(0, () -> {
+                        data.on(2).putSignal(1, 1, flag, 0, SignalOp.SET, 1);
+                        ifMended(shmem::quiet);
+                        data.on(1).putSignal(2, 1, flag, 1, SignalOp.ADD, 1);
+                    });
+                    on(1, () -> {
+                        flag.waitUntil(1, Cmp.EQ, 1);
+                        data.on(2).get(1);
+                    });
+                },
+                "index 1 of PE 2's",
                 "PE 0: putSignal, at");
+    }
+
+    @Checked
+    void signalsAndStoresToOneElementDoNotRaceWithEachOther() throws Exception {
+        twins(
+                () -> {
+                    on(0, () -> {
+                        data.on(1).putSignal(0, 1, flag, 0, SignalOp.SET, 1);
+                        data.on(1).store(0, 2, shmem.storeCounter());
+                        data.on(1).putSignal(0, new long[2], flag, 0, SignalOp.SET, 2);
+                        data.on(1).put(mended ? 2 : 1, 3);
+                    });
+                    shmem.storeCounter().allStoreSync();
+                },
+                "index 1 of PE 1's",
+                "PE 0: put, at");
     }
 
     @Checked
