@@ -15,7 +15,8 @@ public record PeState(
         int blames,
         long waitingSince,
         String callSite,
-        String waits)
+        String waits,
+        String lingering)
         implements Serializable {
     /** The poll count is read before the stuck number, as {@link DeadlockProof} needs. */
     public static PeState of(PeBlock block) {
@@ -30,17 +31,19 @@ public record PeState(
                 status.blames(),
                 status.waitingSince(),
                 status.callSite(),
-                status.waits());
+                status.waits(),
+                status.lingering());
     }
 
     /** The part that other PEs read. It does not change while the PE only goes on waiting. */
     public PeState forPeers() {
-        return new PeState(0, 0, 0, exited, epoch, 0, WaitStatus.NOBODY, waitingSince, callSite, waits);
+        return new PeState(0, 0, 0, exited, epoch, 0, WaitStatus.NOBODY, waitingSince, callSite, waits, lingering);
     }
 
     public void copyTo(PeBlock block) {
         WaitStatus status = WaitStatus.of(block);
         status.publish(waits, callSite, waitingSince);
+        status.setLingering(lingering);
         status.setProofWords(stuck, pollCount, deadlocked);
         status.blame(blames);
         block.setHeapUsed(heapUsed);

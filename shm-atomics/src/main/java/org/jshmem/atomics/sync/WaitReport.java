@@ -37,6 +37,10 @@ public final class WaitReport {
         if (!waits.isEmpty() && status.waitingSince() != 0) {
             return waits.lines().toList();
         }
+        String lingering = status.lingering();
+        if (!lingering.isEmpty()) {
+            return List.of(lingering);
+        }
         return List.of(pe.epoch() == 0 ? "running, before init" : pe.isClosed() ? "running, after close" : "running");
     }
 

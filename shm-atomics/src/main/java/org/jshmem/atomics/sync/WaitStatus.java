@@ -19,6 +19,8 @@ import org.jshmem.heap.job.PeBlock;
  *      | call site     |  the source line of its oldest long wait
  *  768 +---------------+
  *      | waits         |  a line for each long wait
+ * 3328 +---------------+
+ *      | lingering     |  which thread keeps its JVM running, once main has returned
  *      +---------------+
  * </pre>
  */
@@ -35,6 +37,7 @@ public final class WaitStatus {
     private static final long BLAMES_OFFSET = 160;
     private static final long CALL_SITE_OFFSET = 256;
     private static final long WAITS_OFFSET = 768;
+    private static final long LINGERING_OFFSET = 3328;
 
     private final ControlWords words;
 
@@ -68,11 +71,20 @@ public final class WaitStatus {
 
     /** A line for each long wait: the call, what it waits for, and the source line. */
     String waits() {
-        return words.text(WAITS_OFFSET, PeBlock.SYNC_AREA_BYTES).read();
+        return words.text(WAITS_OFFSET, LINGERING_OFFSET).read();
+    }
+
+    /** Which thread keeps the JVM running; empty until {@code main} has returned. */
+    String lingering() {
+        return words.text(LINGERING_OFFSET, PeBlock.SYNC_AREA_BYTES).read();
+    }
+
+    void setLingering(String text) {
+        words.text(LINGERING_OFFSET, PeBlock.SYNC_AREA_BYTES).write(text);
     }
 
     void publish(String waits, String callSite, long sinceMillis) {
-        words.text(WAITS_OFFSET, PeBlock.SYNC_AREA_BYTES).write(waits);
+        words.text(WAITS_OFFSET, LINGERING_OFFSET).write(waits);
         words.text(CALL_SITE_OFFSET, WAITS_OFFSET).write(callSite);
         words.set(WAITING_SINCE_OFFSET, sinceMillis);
     }

@@ -6,6 +6,7 @@ import java.lang.module.ModuleFinder;
 import java.lang.ref.Reference;
 import java.lang.reflect.InvocationTargetException;
 import java.util.Arrays;
+import org.jshmem.atomics.sync.LingerWatch;
 import org.jshmem.heap.Attachment;
 import org.jshmem.heap.job.FailureRecord;
 import org.jshmem.heap.job.HeapException;
@@ -48,6 +49,7 @@ public final class Boot {
         Runtime.getRuntime().addShutdownHook(new Flush());
         try {
             run(args);
+            LingerWatch.begin(self);
         } catch (StartException e) {
             self.failure().write(FailureRecord.Cause.cannotStart(String.valueOf(e.getMessage())));
             exit();

@@ -10,6 +10,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jshmem.Cmp;
 import org.jshmem.GlobalLock;
@@ -21,6 +24,7 @@ import org.jshmem.tests.support.Command;
 import org.jshmem.tests.support.Effort;
 import org.jshmem.tests.support.Outcome;
 import org.jshmem.tests.support.Running;
+import org.jshmem.tests.support.Timeouts;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -209,6 +213,63 @@ class HangTest {
     }
 
     @Test
+    void aThreadWithTheNameOfOneOfTheJvmsCanEndAWait() {
+        List<String> names = List.of(
+                "Finalizer",
+                "Common-Cleaner",
+                "Signal Dispatcher",
+                "JFR Periodic Tasks",
+                "jshmem-flusher",
+                "DestroyJavaVM");
+
+        assertThat(job("-n 1", Namesakes.class, names.toArray())
+                        .run()
+                        .assertHealthy()
+                        .lines())
+                .isEqualTo(names);
+    }
+
+    /** An idle pool's thread has only the JDK's frames. */
+    static final class Namesakes {
+        void main(String[] names) {
+            try (Shmem shmem = Shmem.init();
+                    var pool = Executors.newSingleThreadScheduledExecutor()) {
+                LongArray flags = shmem.allocLongs(names.length);
+                for (int i = 0; i < names.length; i++) {
+                    int index = i;
+                    pool.execute(() -> Thread.currentThread().setName(names[index]));
+                    var _ = pool.schedule(() -> flags.on(0).atomicSet(index, 1), 600, TimeUnit.MILLISECONDS);
+                    flags.waitUntil(index, Cmp.EQ, 1);
+                    System.out.println(names[index]);
+                }
+            }
+        }
+    }
+
+    @Test
+    void aPeThatLingersAfterMainIsShownWithTheThreadThatKeepsIt() throws IOException {
+        try (Running job = job("-n 2", Lingerer.class).interactive().start()) {
+            for (String keeper : List.of("\"forgotten pool\" keeps", "\"slow hook\"")) {
+                job.until(
+                        keeper,
+                        () -> status(job.pid())
+                                .out()
+                                .matches("(?s).*PE 0: [^\n]*main has returned, but the thread " + keeper + ".*"));
+                job.type("\n");
+            }
+            job.await().assertHealthy();
+        }
+    }
+
+    static final class Lingerer {
+        void main() {
+            Shmem.init().close();
+            Runtime.getRuntime().addShutdownHook(new Thread(IO::readln, "slow hook"));
+            new Thread(IO::readln, "forgotten pool").start();
+        }
+    }
+
+    @Test
     void pesThatAllWaitForEachOtherGetOneReport() {
         Outcome outcome = endsPromptly(job("-n 3", Standoff.class), 3).assertStatus(1);
 
@@ -270,8 +331,12 @@ class HangTest {
     }
 
     @Test
-    void aTimeoutReportsWhoWaitsForWhom() {
-        Outcome outcome = endsPromptly(job("-n 4 --timeout " + Effort.of(5, 3), Programs.Straggler.class), 4);
+    void aTimeoutReportsWhoWaitsForWhom() throws InterruptedException {
+        Outcome outcome = Timeouts.longEnough(
+                seconds -> job("-n 4 --timeout " + seconds, Programs.Straggler.class)
+                        .limit(Running.PROMPTLY.plusSeconds(seconds))
+                        .run(),
+                timedOut -> timedOut.err().contains("PEs 1-3: barrierAll"));
 
         assertThat(outcome.assertStatus(124).err())
                 .startsWith("shmemrun: timeout")
