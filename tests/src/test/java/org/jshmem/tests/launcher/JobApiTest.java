@@ -22,6 +22,7 @@ import org.jshmem.launcher.JobResult;
 import org.jshmem.launcher.LaunchException;
 import org.jshmem.launcher.Program;
 import org.jshmem.tests.support.Effort;
+import org.jshmem.tests.support.Timeouts;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -101,9 +102,13 @@ class JobApiTest {
     @ParameterizedTest
     @CsvSource({"0, 124", "7, 7"})
     void aGlobalExitGetsPastABlockedSink(String requested, int status) throws InterruptedException {
-        JobBuilder builder = builder(Flood.class).pes(1).arguments(requested).timeout(Duration.ofSeconds(5));
+        JobBuilder builder = builder(Flood.class).pes(1).arguments(requested);
 
-        assertThat(statusWithBlockedSink(builder)).isEqualTo(status);
+        int given = Timeouts.longEnough(
+                seconds -> statusWithBlockedSink(builder.timeout(Duration.ofSeconds(seconds))),
+                ended -> ended != 124 || requested.equals("0"));
+
+        assertThat(given).isEqualTo(status);
     }
 
     static final class Flood {

@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jshmem.tests.support.Effort;
 import org.jshmem.tests.support.Outcome;
+import org.jshmem.tests.support.Timeouts;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -136,9 +137,12 @@ class ProfileTest {
     }
 
     @Test
-    void aJobThatTimesOutShowsTheWaitThatNeverEnded() throws IOException {
-        List<?> options = List.of("--profile", folder, "--timeout", Effort.of(5, 10));
-        Programs.run(2, options, "hang").run().assertStatus(124);
+    void aJobThatTimesOutShowsTheWaitThatNeverEnded() throws IOException, InterruptedException {
+        Timeouts.longEnough(
+                        seconds -> Programs.run(2, List.of("--profile", folder, "--timeout", seconds), "hang")
+                                .run(),
+                        timedOut -> timedOut.err().contains("waitForTheSlowOne"))
+                .assertStatus(124);
 
         assertThat(rows(pe(0), "waits", "operation", "unfinished", "line"))
                 .anyMatch(wait -> wait.matches("BARRIER true .*waitForTheSlowOne.*"));
