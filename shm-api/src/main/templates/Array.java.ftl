@@ -6,6 +6,9 @@
 <@frame check=['region.checkBatch("${call}", pes, indices, ${values}.length, count)'] + checks
         observe='Observers.OBSERVER.batch("${call}", ${operation}, region, pes, indices, ${values}, count)'
         operation=operation target="Listeners.NO_PE" bytes="(long) count << SHIFT">
+            if (notified) {
+                Listeners.reached(${operation}, pes, count, SHIFT);
+            }
 <#nested>
 </@frame>
 </#macro>

@@ -75,7 +75,8 @@ public final class Shmem implements AutoCloseable {
     /**
      * Joins the job: the launcher's, the one that {@link #join} or the variable {@code JSHMEM_JOIN} names, that of
      * the tasks of {@code mpirun}, {@code mpiexec} or {@code srun}, or else a job of one PE. Calls nest, and only the
-     * outermost waits for the other PEs. After the last {@link #close} it starts afresh. C: {@code shmem_init}, {@code shmem_init_thread}.
+     * outermost waits for the other PEs. After the last {@link #close} it starts afresh.
+     * C: {@code shmem_init}, {@code shmem_init_thread}.
      *
      * @return a handle of its own, to be closed
      */
@@ -208,6 +209,15 @@ public final class Shmem implements AutoCloseable {
         Allocations allocations = open("allocAligned${type.T}s").session.allocations();
         Element element = Element.${type.t?upper_case};
         return new ${type.T}Array(allocations, allocations.array(element, length, alignmentBytes), true);
+    }
+
+    /**
+     * {@return a new global array of zeroes} Its largest share counts against every PE's heap. C has no such call.
+     *
+     * @param length the number of elements, in all shares together
+     */
+    public Global${type.T}s allocGlobal${type.T}s(long length) {
+        return new Global${type.T}s(open("allocGlobal${type.T}s").session, length);
     }
 </#list>
 

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
+import java.util.function.LongConsumer;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jshmem.heap.ThisPe;
@@ -16,6 +17,7 @@ import org.jshmem.internal.collective.AllToAll;
 import org.jshmem.internal.collective.Barrier;
 import org.jshmem.internal.collective.Broadcast;
 import org.jshmem.internal.collective.Collect;
+import org.jshmem.internal.collective.ForEach;
 import org.jshmem.internal.collective.JavaArrayBroadcast;
 import org.jshmem.internal.collective.JavaArrayCollect;
 import org.jshmem.internal.collective.JavaArrayReduction;
@@ -347,6 +349,21 @@ public final class Team {
         return Locate.run(state, Element.${type.t?upper_case}, op, ${toBits(type, "value")});
     }
 </#list>
+
+    /**
+     * Runs each index from 0 to {@code count - 1} once, on whichever member is free, between two barriers. Slow tasks are
+     * handed out one at a time and quick ones in chunks, so the tasks may be few and uneven, or many and tiny.
+     *
+     * <p>If a body throws, no member takes more tasks. That member gets its exception, and the team stays usable.
+     *
+     * @param count the number of tasks, the same on all members
+     * @param body this member's own. It runs on the calling thread, and must call none of this team's collectives
+     * @throws IllegalArgumentException if the count is negative
+     * @throws ShmemException if another member's body has thrown; it names the member and the exception
+     */
+    public void forEach(long count, LongConsumer body) {
+        ForEach.run(state, count, body);
+    }
 <#include "team/files.ftl">
 <#include "team/records.ftl">
 

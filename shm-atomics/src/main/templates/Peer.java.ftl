@@ -66,6 +66,11 @@ public final class Peer {
         }
     }
 
+    /** Whether an access depends on the PE that it names. If not, a caller that knows only the offset may name any. */
+    public static boolean dependsOnPe() {
+        return SPANS_HOSTS;
+    }
+
     /**
      * Refuses a PE whose memory this PE cannot address.
      *

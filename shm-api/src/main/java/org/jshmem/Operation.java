@@ -142,5 +142,7 @@ public enum Operation {
     /** {@code route}, with the bytes that the caller sends. Each target's part follows as an {@link #ALLTOALLV_PART}. */
     ROUTE,
     /** {@code lines}: the opening of the file, not the reading. */
-    LINES
+    LINES,
+    /** {@code forEach}. The calls of its body lie within it. */
+    FOR_EACH
 }

@@ -34,13 +34,22 @@ public final class Heap {
     private static final long RELEASE_BYTES = 8 * Sizes.MIB;
 
     /**
-     * A block of the heap.
+     * A block of the heap, or a global array's range in the {@link GlobalArea}.
      *
-     * @param displacement where it starts
-     * @param bytes its size
+     * @param displacement where it starts; for a global array, counted from the first PE's heap
+     * @param bytes its size; for a global array, that of the largest share
      * @param charged whether it counts against the cap; the library's own blocks do not
+     * @param shares null unless it is a global array's
      */
-    public record Block(long displacement, long bytes, boolean charged) {
+    public record Block(
+            long displacement,
+            long bytes,
+            boolean charged,
+            @Nullable Shares shares) {
+        public Block(long displacement, long bytes, boolean charged) {
+            this(displacement, bytes, charged, null);
+        }
+
         long end() {
             return displacement + Allocator.footprint(bytes);
         }
@@ -50,6 +59,7 @@ public final class Heap {
         }
     }
 
+    private final Attachment job;
     private final JobControl control;
     private final JobSettings settings;
     private final PeBlock status;
@@ -60,10 +70,14 @@ public final class Heap {
     private Allocator allocator;
     private long used;
 
+    /** Null until the session's first global array. */
+    private @Nullable GlobalArea globalArea;
+
     /** Whether the last plan fits only once the spare pages are released. */
     private boolean planNeedsSparePages;
 
     public Heap(Attachment job) {
+        this.job = job;
         control = job.control();
         settings = control.settings();
         status = control.pe(job.pe());
@@ -104,6 +118,26 @@ public final class Heap {
         return requireMemory(new Block(findDisplacement(bytes, alignment), bytes, charged));
     }
 
+    /** As {@link #plan}, for a global array. */
+    public synchronized Block planGlobal(Shares shares) {
+        requireUnderCap(shares.largestShareBytes(), 0);
+        GlobalArea area = globalArea();
+        long displacement = area.find(shares);
+        Headroom room = headroom();
+        boolean placed = displacement != Allocator.NO_ROOM;
+        long bytesPerPe = placed ? area.hostBytes(shares) / settings.hostPes() : shares.largestShareBytes();
+        if (bytesPerPe > room.bytes() / settings.hostPes() && (placed || control.strideLimit() == StrideLimit.NONE)) {
+            throw tooLittleMemory(bytesPerPe, room);
+        }
+        if (!placed) {
+            StrideLimit limit = control.strideLimit();
+            throw new HeapException(limit.description() + " leaves " + Sizes.show(area.capacity())
+                    + " for all global arrays together, with a largest gap of " + Sizes.show(area.largestGap())
+                    + ": free some arrays, " + limit.cure());
+        }
+        return new Block(displacement, shares.largestShareBytes(), true, shares);
+    }
+
     /** As {@link #plan}, for the block that replaces another. It keeps the displacement if it can. */
     public synchronized Block planResize(Block old, long bytes) {
         requireUnderCap(bytes, old.bytes);
@@ -120,12 +154,16 @@ public final class Heap {
      * @throws HeapException if the memory has gone since the plan was made
      */
     public synchronized void back(Block block, long keptBytes) {
-        if (planNeedsSparePages) {
-            for (Range gap : gapsBeside(block)) {
-                pages.release(gap, 0);
-            }
-        }
         try {
+            if (block.shares != null) {
+                globalArea().back(block);
+                return;
+            }
+            if (planNeedsSparePages) {
+                for (Range gap : gapsBeside(block)) {
+                    pages.release(gap, 0);
+                }
+            }
             pages.backZeroed(new Range(block.displacement + keptBytes, block.displacement + block.bytes));
         } catch (IOException e) {
             Headroom room = headroom();
@@ -139,7 +177,11 @@ public final class Heap {
 
     /** Marks a planned block as taken. */
     public synchronized void commit(Block block) {
-        allocator.take(block.displacement, block.end());
+        if (block.shares != null) {
+            globalArea().take(block);
+        } else {
+            allocator.take(block.displacement, block.end());
+        }
         addUsed(block.chargedBytes());
     }
 
@@ -160,6 +202,11 @@ public final class Heap {
 
     /** Gives back what {@link #back} got for a plan that is not carried out. A resize's old block stays as it is. */
     public synchronized void abandon(Block block, @Nullable Block old) {
+        if (block.shares != null) {
+            globalArea().take(block);
+            globalArea().give(block);
+            return;
+        }
         long start = old != null && old.displacement == block.displacement ? old.end() : block.displacement;
         if (start < block.end() && allocator.isFree(start, block.end())) {
             allocator.take(start, block.end());
@@ -169,7 +216,11 @@ public final class Heap {
 
     public synchronized void free(Block block) {
         addUsed(-block.chargedBytes());
-        pages.release(allocator.give(block.displacement, block.end()), RELEASE_BYTES);
+        if (block.shares != null) {
+            globalArea().give(block);
+        } else {
+            pages.release(allocator.give(block.displacement, block.end()), RELEASE_BYTES);
+        }
     }
 
     /** Frees every block. */
@@ -177,6 +228,17 @@ public final class Heap {
         allocator = new Allocator(capacity);
         addUsed(-used);
         pages.release(new Range(0, capacity), RELEASE_BYTES);
+        if (globalArea != null) {
+            globalArea.releaseAll();
+            globalArea = null;
+        }
+    }
+
+    private GlobalArea globalArea() {
+        if (globalArea == null) {
+            globalArea = new GlobalArea(job);
+        }
+        return globalArea;
     }
 
     private void requireUnderCap(long bytes, long replacedBytes) {

@@ -210,7 +210,7 @@ public final class Checker implements AccessObserver {
     @Override
     public void arriving(ObservedTeam team) {
         switch (meetings.operation(team)) {
-            case BARRIER, ALLOC, RESIZE, FREE, FINISH -> DETECTOR.quiet(0);
+            case BARRIER, FOR_EACH, ALLOC, RESIZE, FREE, FINISH -> DETECTOR.quiet(0);
             case ALL_STORE_SYNC -> DETECTOR.completeStores();
             case DESTROY -> contexts.closeAllOf(team);
             default -> {}
@@ -241,7 +241,8 @@ public final class Checker implements AccessObserver {
 
     @Override
     public void allocated(Allocation allocation) {
-        allocation.observed = OwnCopy.of(shadows.commit(), ME, ThisPe.offsetOf(ME, allocation.displacement()));
+        allocation.observed = OwnCopy.of(
+                shadows.commit(allocation.block.shares()), ME, ThisPe.offsetOf(ME, allocation.displacement()));
     }
 
     @Override

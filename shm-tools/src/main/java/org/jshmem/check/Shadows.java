@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import org.jshmem.heap.Allocator;
 import org.jshmem.heap.Headroom;
+import org.jshmem.heap.Shares;
 import org.jshmem.heap.job.HeapException;
 import org.jshmem.heap.job.Sizes;
 import org.jshmem.internal.element.Element;
@@ -48,7 +49,7 @@ final class Shadows {
     /** The shadow of the built-in store counter. */
     Shadow counter() {
         return new Shadow(
-                file.ofPe(0, CheckLayout.COUNTER_CELL), CheckLayout.PE_BYTES, 3, Element.LONG, Long.BYTES, "");
+                file.ofPe(0, CheckLayout.COUNTER_CELL), CheckLayout.PE_BYTES, 3, Element.LONG, Long.BYTES, "", null);
     }
 
     /** The type is null for a block of the library's own, whose words are longs. */
@@ -80,8 +81,9 @@ final class Shadows {
         }
     }
 
-    synchronized Shadow commit() {
-        Shadow shadow = Objects.requireNonNull(planned);
+    /** The shares are null unless the block is a global array's. */
+    synchronized Shadow commit(@Nullable Shares shares) {
+        Shadow shadow = Objects.requireNonNull(planned).with(shares);
         planned = null;
         allocator.take(placeOf(shadow), placeOf(shadow) + shadow.stride() * pes);
         live.put(shadow, plannedForArray);

@@ -11,12 +11,13 @@ import static org.jshmem.profile.CounterLayout.THREAD_HEADER_BYTES;
 import java.util.ArrayList;
 import java.util.List;
 import org.jshmem.Operation;
-import org.jshmem.ShmemListener;
 import org.jshmem.atomics.sync.CallSite;
+import org.jshmem.internal.listener.InnerListener;
+import org.jshmem.internal.listener.Listeners;
 import org.jspecify.annotations.Nullable;
 
 /** The listener in each PE. It counts every call, and times those that wait or move more than one word. */
-final class Profiler implements ShmemListener {
+final class Profiler implements InnerListener {
     /** A stack walk takes microseconds, so only a wait this long is given its source line. */
     private static final long LONG_WAIT_NANOS = 100_000;
 
@@ -58,12 +59,8 @@ final class Profiler implements ShmemListener {
     @Override
     public void before(Operation operation, int pe, long bytes) {
         Caller caller = caller();
-        if (isShared(caller.counters)) {
-            synchronized (SHARED) {
-                SHARED.count(operation, pe, bytes);
-            }
-        } else {
-            caller.counters.count(operation, pe, bytes);
+        if (!isBatch(operation, pe, bytes)) {
+            count(caller, operation, pe, bytes);
         }
         if (isTimed(operation, bytes)) {
             begin(caller, operation);
@@ -82,6 +79,33 @@ final class Profiler implements ShmemListener {
     }
 
     @Override
+    public void reached(Operation batch, int pe, long bytes) {
+        count(caller(), batch, pe, bytes);
+    }
+
+    /** The code may make any call, another collective with code of its own too, so the wait is kept on the stack. */
+    @Override
+    public void runOutsideWait(Runnable code) {
+        Caller caller = caller();
+        Operation wait = caller.wait;
+        if (wait == null) { // The profile is paused.
+            code.run();
+            return;
+        }
+        long waited = System.nanoTime() - caller.since;
+        caller.wait = null;
+        if (!isShared(caller.counters)) {
+            caller.counters.open(wait, 0);
+        }
+        try {
+            code.run();
+        } finally {
+            caller.since = System.nanoTime() - waited;
+            open(caller, wait);
+        }
+    }
+
+    @Override
     public synchronized void pcontrol(int level) {
         long since = CounterFile.get(PAUSED_SINCE);
         if (level <= 0 && since == 0) {
@@ -89,6 +113,25 @@ final class Profiler implements ShmemListener {
         } else if (level > 0 && since != 0) {
             CounterFile.add(PAUSED_NANOS, System.nanoTime() - since);
             CounterFile.set(PAUSED_SINCE, 0);
+        }
+    }
+
+    /** A batch counts as one call to each PE that it {@link #reached}, and so shows in the heat map. */
+    private static boolean isBatch(Operation operation, int pe, long bytes) {
+        return pe == Listeners.NO_PE
+                && bytes > 0
+                && (operation == Operation.GATHER
+                        || operation == Operation.SCATTER
+                        || operation == Operation.ATOMIC_UPDATE);
+    }
+
+    private static void count(Caller caller, Operation operation, int pe, long bytes) {
+        if (isShared(caller.counters)) {
+            synchronized (SHARED) {
+                SHARED.count(operation, pe, bytes);
+            }
+        } else {
+            caller.counters.count(operation, pe, bytes);
         }
     }
 

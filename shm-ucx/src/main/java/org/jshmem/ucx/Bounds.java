@@ -6,11 +6,11 @@ import org.jshmem.heap.job.JobLayout;
 import org.jshmem.heap.job.PeBlock;
 
 /**
- * The parts of this host's file that a message may touch: its own PEs' heaps and built-in store counters, and its copies
- * of other hosts' team slots and staging buffers. Each check throws {@link IllegalArgumentException}.
+ * The parts of this host's file that a message may touch: its own PEs' heaps, built-in store counters and task counters,
+ * the global arrays' area, and its copies of other hosts' team slots and staging buffers. Each check throws {@link IllegalArgumentException}.
  */
 final class Bounds {
-    /** What {@link #check} returns for a copy. */
+    /** What {@link #check} returns for memory on which no PE waits: a copy, a global array or a task counter. */
     static final int NO_PE = -1;
 
     private static final int PAGE_SHIFT = 16;
@@ -24,6 +24,7 @@ final class Bounds {
     private final Backing backing;
     private final boolean[] near;
     private final long firstHeap;
+    private final long globalArea;
     private final double perStride;
     private final BitSet backedPages = new BitSet();
 
@@ -35,6 +36,7 @@ final class Bounds {
             near[pe] = true;
         }
         firstHeap = layout.heapStart(0);
+        globalArea = layout.globalAreaStart();
         perStride = 1.0 / layout.heapStride();
     }
 
@@ -42,6 +44,9 @@ final class Bounds {
     int check(long offset, long bytes) {
         if (offset < firstHeap) {
             return checkControl(offset, bytes);
+        }
+        if (offset >= globalArea) {
+            return checkGlobal(offset, bytes);
         }
         // A division would cost more than the put. The half keeps a heap's first byte from rounding down.
         int pe = (int) ((offset - firstHeap + 0.5) * perStride);
@@ -69,6 +74,14 @@ final class Bounds {
         return false;
     }
 
+    /** The agent does not know the global arrays, and so neither which of their shares are this host's. */
+    private int checkGlobal(long offset, long bytes) {
+        if (!isWithin(offset, bytes, globalArea, layout.globalAreaBytes())) {
+            throw outside(offset, bytes);
+        }
+        return NO_PE;
+    }
+
     private int checkControl(long offset, long bytes) {
         if (offset < layout.controlBytes()) {
             long pe = (offset - JobLayout.peBlockOffset(0)) / (JobLayout.peBlockOffset(1) - JobLayout.peBlockOffset(0));
@@ -87,8 +100,10 @@ final class Bounds {
         long first = isSlot ? layout.controlBytes() : layout.stagingOffset(0);
         long size = isSlot ? JobLayout.TEAM_SLOT_BYTES : JobLayout.STAGING_BYTES;
         long index = (offset - first) / size;
+        boolean isTaskCounter =
+                isSlot && isWithin(offset, bytes, first + index * size + JobLayout.TASK_COUNTER_OFFSET, Long.BYTES);
         if (offset >= layout.stagingOffset(near.length)
-                || near[(int) (index % near.length)]
+                || (near[(int) (index % near.length)] && !isTaskCounter)
                 || !isWithin(offset, bytes, first + index * size, size)) {
             throw outside(offset, bytes);
         }

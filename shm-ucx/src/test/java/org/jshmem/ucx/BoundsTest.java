@@ -38,6 +38,19 @@ class BoundsTest {
     }
 
     @Test
+    void globalArraysAndTaskCountersAreServed() {
+        long counter = layout.teamSlotOffset(1, 9) + JobLayout.TASK_COUNTER_OFFSET;
+
+        assertThat(bounds.check(layout.globalAreaStart(), layout.globalAreaBytes()))
+                .isEqualTo(Bounds.NO_PE);
+        assertThat(bounds.check(counter, 8)).isEqualTo(Bounds.NO_PE);
+        refused(layout.globalAreaStart() + 1, layout.globalAreaBytes());
+        refused(layout.globalAreaStart() - 1, 2);
+        refused(counter, 16);
+        refused(counter - 8, 8);
+    }
+
+    @Test
     void ofTheControlBlocksOnlyThisHostsStoreCountersAreServed() {
         assertThat(bounds.check(JobLayout.peBlockOffset(2) + PeBlock.STORE_COUNTER_OFFSET, 8))
                 .isEqualTo(2);

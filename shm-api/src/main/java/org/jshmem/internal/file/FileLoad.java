@@ -54,6 +54,9 @@ public final class FileLoad extends PartCollective {
                         + ", but the domain's is " + NpyHeader.tuple(shape) + ": make a domain of the file's shape,"
                         + " which shapeOf gives");
             }
+        } else if (header.count() != shape[0] && part() instanceof SharePart) {
+            throw new IOException("it has " + header.count() + " elements" + pairs + ", but the global array has "
+                    + shape[0] + ": allocate one of the file's length, which shapeOf gives");
         } else if (header.count() != shape[0]) {
             throw new IOException("it has " + header.count() + " elements" + pairs + ", but the parts' lengths add up"
                     + " to " + shape[0] + ": pass slices that add up to the file's length");

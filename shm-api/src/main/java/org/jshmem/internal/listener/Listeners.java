@@ -7,6 +7,7 @@ import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import org.jshmem.Operation;
 import org.jshmem.ShmemListener;
+import org.jshmem.heap.ThisPe;
 import org.jshmem.heap.job.JobFile;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,7 @@ public final class Listeners {
     private static final Guard FIRST_GUARD = new Guard();
     private static final ThreadLocal<Guard> GUARDS = ThreadLocal.withInitial(Guard::new);
     private static final @Nullable ShmemListener LISTENER = find();
+    private static final @Nullable InnerListener INNER = innerOf(LISTENER);
     private static volatile boolean paused;
 
     private Listeners() {}
@@ -35,6 +37,41 @@ public final class Listeners {
     /** Ends any pause, so that the next session starts afresh. */
     public static void resume() {
         paused = false;
+    }
+
+    /** Whether this PE has a listener. */
+    public static boolean any() {
+        return LISTENER != null;
+    }
+
+    /** Whether {@link #reached} is of use. */
+    public static boolean countsTargets() {
+        return INNER != null;
+    }
+
+    /** Tells the profiler how a batch divides among the PEs. The listeners have been notified of the batch itself. */
+    public static void reached(Operation batch, int[] pes, int count, int shift) {
+        if (INNER == null) {
+            return;
+        }
+        int[] elements = new int[ThisPe.PES];
+        for (int i = 0; i < count; i++) {
+            elements[Math.clamp(pes[i], 0, ThisPe.PES - 1)]++; // Another thread may change the caller's array.
+        }
+        for (int pe = 0; pe < elements.length; pe++) {
+            if (elements[pe] > 0) {
+                INNER.reached(batch, pe, (long) elements[pe] << shift);
+            }
+        }
+    }
+
+    /** See {@link InnerListener#runOutsideWait}. */
+    public static void runOutsideWait(Runnable code) {
+        if (INNER == null) {
+            code.run();
+        } else {
+            INNER.runOutsideWait(code);
+        }
     }
 
     /** Returns whether the listeners were notified, for {@link #after}. */
@@ -103,6 +140,12 @@ public final class Listeners {
             return new Several(found.toArray(new ShmemListener[0]));
         }
         return found.isEmpty() ? null : found.getFirst();
+    }
+
+    private static @Nullable InnerListener innerOf(@Nullable ShmemListener listener) {
+        ShmemListener last =
+                listener instanceof Several several ? several.listeners[several.listeners.length - 1] : listener;
+        return last instanceof InnerListener inner ? inner : null;
     }
 
     private static ShmemListener create(String className) {

@@ -75,7 +75,8 @@ public final class Allocation {
 
     public IllegalStateException dead(String call) {
         return epoch.isOpen()
-                ? new IllegalStateException(call + ": this symmetric object has been " + fate)
+                ? new IllegalStateException(call + ": this "
+                        + (block.shares() == null ? "symmetric object" : "global array") + " has been " + fate)
                 : Epoch.closed(call);
     }
 }

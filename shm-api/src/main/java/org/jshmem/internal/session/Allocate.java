@@ -69,7 +69,7 @@ abstract class Allocate extends Collective {
     protected long execute() {
         Heap.Block block;
         try {
-            block = old == null ? heap.plan(bytes, alignment, charged) : heap.planResize(old.block, bytes);
+            block = plan();
             if (ThisPe.OBSERVED) {
                 Observers.OBSERVER.planning(charged ? element : null, bytes);
             }
@@ -87,6 +87,11 @@ abstract class Allocate extends Collective {
         }
         result = allocations.register(block);
         return 0;
+    }
+
+    /** Chooses the block. Throws {@link HeapException} if there is no room. */
+    Heap.Block plan() {
+        return old == null ? heap.plan(bytes, alignment, charged) : heap.planResize(old.block, bytes);
     }
 
     /** Gives a planned block its memory and its first contents, or fails on all PEs. */

@@ -5,6 +5,7 @@ import java.util.Set;
 import org.jshmem.atomics.sync.TeamHosts;
 import org.jshmem.atomics.sync.TicketLock;
 import org.jshmem.heap.Heap;
+import org.jshmem.heap.Shares;
 import org.jshmem.heap.ThisPe;
 import org.jshmem.heap.job.JobLayout;
 import org.jshmem.internal.element.Element;
@@ -53,6 +54,26 @@ public final class Allocations {
             }
         };
         return Region.of(call.run(CollectiveKind.ALLOC, element), element);
+    }
+
+    /** The block of a global array, which has its {@link Shares}. */
+    public Allocation global(Element element, long length) {
+        Shares shares = new Shares(Math.max(0, length), element.shift, world.size);
+        Allocate call = new Allocate(world, heap, this, shares.largestShareBytes(), 1, true, null) {
+            @Override
+            protected void check() {
+                if (length < 0) {
+                    throw negative(Fingerprint.describeGlobalAllocation(element, length), "length");
+                }
+                round.setArgument(0, length);
+            }
+
+            @Override
+            Heap.Block plan() {
+                return heap.planGlobal(shares);
+            }
+        };
+        return call.run(CollectiveKind.ALLOC_GLOBAL, element);
     }
 
     /** An array that is not whole, but a slice or a view, is refused. */

@@ -53,6 +53,10 @@ public final class Fingerprint {
                 : "allocAligned" + element.plural() + "(" + length + ", " + alignment + ")";
     }
 
+    public static String describeGlobalAllocation(Element element, long length) {
+        return "allocGlobal" + element.plural() + "(" + length + ")";
+    }
+
     /** Shows the call much as the program wrote it. */
     static String describe(int fingerprint, String label, IntToLongFunction arguments) {
         CollectiveKind kind = kind(fingerprint);
@@ -60,6 +64,9 @@ public final class Fingerprint {
         int detail = fingerprint >>> DETAIL_SHIFT;
         if (kind == CollectiveKind.ALLOC) {
             return describeAllocation(element, arguments.applyAsLong(0), arguments.applyAsLong(1));
+        }
+        if (kind == CollectiveKind.ALLOC_GLOBAL) {
+            return describeGlobalAllocation(element, arguments.applyAsLong(0));
         }
         StringJoiner text = new StringJoiner(", ", label + "(", ")");
         if (kind.detail == CollectiveKind.Detail.OP) {

@@ -75,6 +75,11 @@ public final class TeamState implements ObservedTeam {
         return members[worldPe];
     }
 
+    /** The offset of the word with which {@code forEach} hands out its tasks. It is member 0's memory. */
+    public long taskCounter() {
+        return slots[0] + JobLayout.TASK_COUNTER_OFFSET;
+    }
+
     /** Where a member's share of some bytes starts. Shares are whole cache lines, so no two members write to one. */
     public long shareStart(int member, long bytes) {
         return shareStart(member, size, bytes);

@@ -4,7 +4,9 @@ import org.jshmem.ShmemException;
 import org.jshmem.atomics.Words;
 import org.jshmem.atomics.sync.TeamSlot;
 import org.jshmem.heap.Memory;
+import org.jshmem.heap.ThisPe;
 import org.jshmem.heap.job.SharedText;
+import org.jshmem.internal.observer.Observers;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,15 +31,24 @@ public final class UserFailure {
         }
         round.sync();
         if (own != null) {
-            throw UserFailure.<RuntimeException>asIs(round.together(own));
+            throw UserFailure.<RuntimeException>asIs(together(team, own));
         }
         for (int member = 0; member < team.size; member++) {
             if (Words.get(round.inbox(member)) != 0) {
-                throw round.together(
+                throw together(
+                        team,
                         new ShmemException(round.kind().label + ": member " + member + " (PE " + team.pes[member]
                                 + ") threw " + text(round.inbox(member)).read()));
             }
         }
+    }
+
+    /** The program may go on from this exception, so the observer must hear that the members have met. */
+    private static <E extends Throwable> E together(TeamState team, E exception) {
+        if (ThisPe.OBSERVED) {
+            Observers.OBSERVER.departed(team);
+        }
+        return team.round.together(exception);
     }
 
     private static SharedText text(long payload) {

@@ -19,6 +19,7 @@ import org.jshmem.atomics.Words;
  *       | group counter  |  these three serve a GroupedRendezvous, or an ArrivalRelay
  *  8704 | group values   |  a cache line for even rounds, and one for odd
  *  8832 | release        |  in the first member's slot: the last round completed, the futex word, and the result
+ *  9472 | task counter   |  in the first member's slot: the tasks of a forEach that members have taken
  *  9600 +----------------+
  * </pre>
  */

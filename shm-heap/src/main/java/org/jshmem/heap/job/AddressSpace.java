@@ -11,7 +11,7 @@ import org.jshmem.heap.linux.Machine;
  * @param limit what set it
  */
 public record AddressSpace(long heapStride, StrideLimit limit) implements Serializable {
-    /** Half of the largest file that ext4 holds. */
+    /** For all heaps together: half of the largest file that ext4 holds. */
     private static final long LARGEST_FILE = 1L << 43;
 
     /** What a JVM maps beside its Java heap: class space, code cache, stacks and malloc arenas. */
@@ -29,17 +29,22 @@ public record AddressSpace(long heapStride, StrideLimit limit) implements Serial
         AddressSpace space = new AddressSpace(
                         Math.min(4 * machine.physicalBytes(), LARGEST_FILE / pes), StrideLimit.NONE)
                 // A quarter, because the mapping needs one unbroken range, between the executable and the Java heap.
-                .atMost((machine.addressSpaceBytes() / 4 - fixed) / pes, StrideLimit.ADDRESS_SPACE)
+                .atMost(strideIn(machine.addressSpaceBytes() / 4 - fixed, pes), StrideLimit.ADDRESS_SPACE)
                 .atMost(
-                        (machine.processLimit("Max address space") - javaHeapBytes - JVM_OVERHEAD - fixed) / pes,
+                        strideIn(machine.processLimit("Max address space") - javaHeapBytes - JVM_OVERHEAD - fixed, pes),
                         StrideLimit.VIRTUAL_MEMORY)
-                .atMost((machine.processLimit("Max file size") - fixed) / pes, StrideLimit.FILE_SIZE);
+                .atMost(strideIn(machine.processLimit("Max file size") - fixed, pes), StrideLimit.FILE_SIZE);
         long stride = Sizes.alignDown(space.heapStride, JobLayout.MAX_ALIGNMENT);
         if (stride <= 0) {
             throw new HeapException(space.limit.description() + " leaves no room for the heaps of " + pes + " PEs: "
                     + space.limit.cure());
         }
         return new AddressSpace(stride, space.limit);
+    }
+
+    /** The stride at which the heaps and the global arrays' area fill that many bytes. */
+    private static long strideIn(long bytes, int pes) {
+        return bytes / (JobLayout.HEAP_BYTES_PER_GLOBAL_BYTE + 1) * JobLayout.HEAP_BYTES_PER_GLOBAL_BYTE / pes;
     }
 
     private AddressSpace atMost(long stride, StrideLimit cause) {

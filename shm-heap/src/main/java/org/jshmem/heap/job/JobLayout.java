@@ -17,6 +17,8 @@ package org.jshmem.heap.job;
  *         +------------+  a multiple of 16 MiB
  *         | heaps      |  heapStride bytes for each PE; backed at allocation
  *         +------------+
+ *         | global     |  a quarter as much as all heaps: one range for each global array; backed at allocation
+ *         +------------+
  * </pre>
  *
  * @param pes the number of PEs
@@ -32,6 +34,12 @@ public record JobLayout(int pes, long heapStride) {
 
     /** An odd number of 128-byte units, so that the members' lines fall into different cache sets. */
     public static final long TEAM_SLOT_BYTES = 75 * 128;
+
+    /** Where in a team's first slot all members count the tasks of a {@code forEach}. It has the last unit to itself. */
+    public static final long TASK_COUNTER_OFFSET = TEAM_SLOT_BYTES - 128;
+
+    /** The heaps are four times as large as the machine's memory, so even one PE's global arrays can fill that. */
+    static final int HEAP_BYTES_PER_GLOBAL_BYTE = 4;
 
     public static final long STAGING_BYTES = 512 * Sizes.KIB;
     public static final long SYNC_AREA_OFFSET = 8 * Sizes.KIB;
@@ -63,7 +71,15 @@ public record JobLayout(int pes, long heapStride) {
         return Sizes.alignUp(stagingOffset(pes), MAX_ALIGNMENT) + pe * heapStride;
     }
 
-    public long fileBytes() {
+    public long globalAreaStart() {
         return heapStart(pes);
+    }
+
+    public long globalAreaBytes() {
+        return pes * heapStride / HEAP_BYTES_PER_GLOBAL_BYTE;
+    }
+
+    public long fileBytes() {
+        return globalAreaStart() + globalAreaBytes();
     }
 }

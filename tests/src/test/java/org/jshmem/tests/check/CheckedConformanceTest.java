@@ -34,8 +34,9 @@ class CheckedConformanceTest {
             "whoeverSeesASignalSeesTheData",
             "whoeverSeesAStoresCountSeesTheData");
 
-    /** The checker makes garbage, which that chapter forbids, and would need 16 GiB on each PE for that array. */
-    private static final Set<String> LEFT_OUT = Set.of("[nested-class:Garbage]", "anArrayOfOverFourGibibytes");
+    /** The checker makes garbage, which that chapter forbids, and would need 16 GiB on each PE for those arrays. */
+    private static final Set<String> LEFT_OUT =
+            Set.of("[nested-class:Garbage]", "anArrayOfOverFourGibibytes", "aGlobalArrayOfOverTwoBillionElements");
 
     @Test
     @Timeout(value = 15, unit = TimeUnit.MINUTES)

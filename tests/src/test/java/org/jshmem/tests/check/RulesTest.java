@@ -17,5 +17,8 @@ class RulesTest {
     class Collectives extends CollectiveRules {}
 
     @Nested
+    class Globals extends GlobalRules {}
+
+    @Nested
     class Mailboxes extends MailboxRules {}
 }

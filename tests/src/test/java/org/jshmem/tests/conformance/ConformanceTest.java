@@ -60,6 +60,12 @@ class ConformanceTest {
     class Lines extends LinesChapter {}
 
     @Nested
+    class GlobalArrays extends GlobalArraysChapter {}
+
+    @Nested
+    class ForEach extends ForEachChapter {}
+
+    @Nested
     class Waiting extends WaitingChapter {}
 
     @Nested

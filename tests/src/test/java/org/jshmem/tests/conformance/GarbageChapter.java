@@ -14,6 +14,7 @@ import org.jshmem.Context;
 import org.jshmem.DoubleArray;
 import org.jshmem.FloatArray;
 import org.jshmem.GlobalLock;
+import org.jshmem.GlobalLongs;
 import org.jshmem.IntArray;
 import org.jshmem.LongArray;
 import org.jshmem.Mailbox;
@@ -83,6 +84,20 @@ abstract class GarbageChapter {
             doubles.on(0).atomicAdd(0, doubles.on(0).atomicSwap(0, 1));
             longs.on(0).atomicUpdate(Op.SUM, 0, java, 0, 16);
             longs.atomicUpdate(Op.XOR, pes, indices, java, 16);
+        });
+    }
+
+    @ShmemTest(pes = {1, 2})
+    void globalArraysMakeNoGarbage(Shmem shmem) {
+        GlobalLongs array = shmem.allocGlobalLongs(64);
+        long[] java = new long[16];
+        long[] indices = new long[16];
+        assertNoGarbage(shmem, () -> {
+            array.set(63, array.get(0L) + array.atomicFetchAdd(1, 1));
+            array.get(24, java, 0, 16);
+            array.set(24, java, 0, 16);
+            array.gather(indices, java, 0, 16);
+            array.atomicUpdate(Op.XOR, indices, java, 16);
         });
     }
 

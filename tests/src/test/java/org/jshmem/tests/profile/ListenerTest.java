@@ -15,6 +15,7 @@ import java.util.Set;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.jshmem.Cmp;
 import org.jshmem.GlobalLock;
+import org.jshmem.GlobalLongs;
 import org.jshmem.LongArray;
 import org.jshmem.Mailbox;
 import org.jshmem.Op;
@@ -85,6 +86,7 @@ public class ListenerTest {
                 together(shmem, a);
                 ragged(shmem.world());
                 files(shmem.world(), a);
+                global(shmem);
                 mailbox(shmem);
                 pausing(shmem, a);
                 shmem.printf("never heard of %s", UNHEARD);
@@ -196,6 +198,21 @@ public class ListenerTest {
             expect("BROADCAST 1 " + 6 * world.myPe(), () -> world.broadcast("abc", 1));
             expect("FCOLLECT -1 6", () -> world.fcollect("abc"));
             expect("LOCATE -1 8", () -> world.locate(Op.MIN, 1.0));
+        }
+
+        /** This listener meets on the world, so the tasks are another team's. */
+        private static void global(Shmem shmem) {
+            GlobalLongs array = shmem.allocGlobalLongs(10);
+            expect("ALLOC -1 40", () -> {});
+            int other = 1 - shmem.myPe();
+            long theirs = array.start(other);
+            array.set(array.start(), array.get(array.start()));
+            expect("GET " + other + " 8", () -> array.get(theirs));
+            expect("PUT " + other + " 8", () -> array.set(theirs + 1, 1));
+            expect("GET " + other + " 16", () -> array.get(3, new long[4], 0, 4));
+            expect("ATOMIC_INC 1 8", () -> array.atomicInc(9));
+            expect("GATHER -1 16", () -> array.gather(new long[] {0, 9}, new long[2], 0, 2));
+            expect("FOR_EACH -1 0", () -> shmem.shared().forEach(5, _ -> {}));
         }
 
         private static void mailbox(Shmem shmem) {

@@ -79,6 +79,27 @@ class ProfileTest {
     }
 
     @Test
+    void batchesAndGlobalArraysAreInTheHeatMapAndATasksTimeIsTheProgramsOwn() throws IOException {
+        Outcome job =
+                Programs.run(2, List.of("--profile", folder), "global").run().assertHealthy();
+
+        assertThat(operations())
+                .contains("PUT 0 1 1 8", "FOR_EACH 0 -1 1 0", "FOR_EACH 1 -1 1 0")
+                .filteredOn(row -> row.matches("(GATHER|SCATTER|ATOMIC_UPDATE|GET) .*"))
+                .containsExactlyInAnyOrder(
+                        "GATHER 0 0 1 8",
+                        "GATHER 0 1 2 48",
+                        "SCATTER 0 1 1 16",
+                        "ATOMIC_UPDATE 0 0 1 8",
+                        "ATOMIC_UPDATE 0 1 1 8",
+                        "GET 0 1 1 8");
+        assertThat(folder.resolve("profile.html")).content().contains("PE 0 to PE 1: 88 B");
+        int worker = job.out().startsWith("PE 0") ? 0 : 1;
+        assertThat(pe(worker).get("computingNanos").getAsLong()).isGreaterThan(Programs.HANDLER_NANOS);
+        assertThat(rows(pe(1 - worker), "waits", "operation", "unfinished")).contains("FOR_EACH false");
+    }
+
+    @Test
     void noCallOfAnyThreadIsLost() throws IOException {
         Programs.run(2, List.of("--profile", folder), "threads").run().assertHealthy();
 

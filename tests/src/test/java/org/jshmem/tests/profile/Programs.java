@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.locks.LockSupport;
 import org.jshmem.Cmp;
+import org.jshmem.GlobalLongs;
 import org.jshmem.LongArray;
 import org.jshmem.Mailbox;
 import org.jshmem.Op;
@@ -35,6 +36,7 @@ public final class Programs {
                 case "full" -> full(data);
                 case "ragged" -> shmem.world().alltoallv(new int[][] {new int[shmem.myPe()], new int[100]});
                 case "messages" -> messages(shmem, data);
+                case "global" -> global(shmem, data);
                 case "threads" -> threads(shmem, data);
                 case "straggler" -> straggler(shmem, data);
                 default -> fail(shmem, data, args[0]);
@@ -56,6 +58,25 @@ public final class Programs {
         data.waitUntil(0, Cmp.EQ, 1);
         shmem.world().reduce(Op.SUM, data.slice(0, 16));
         shmem.barrierAll();
+    }
+
+    /** Two PEs. PE 0 makes batches, and then one of the two runs a task that takes long. */
+    private static void global(Shmem shmem, LongArray data) {
+        GlobalLongs array = shmem.allocGlobalLongs(10);
+        if (shmem.myPe() == 0) {
+            data.gather(new int[] {1, 1, 0}, new long[3], new long[3], 3);
+            data.scatter(new int[] {1, 1}, new long[2], new long[2], 2);
+            array.gather(new long[] {9, 8, 7, 6}, new long[4], 0, 4);
+            array.atomicUpdate(Op.SUM, new long[] {0, 9}, new long[2], 2);
+            array.set(9, array.get(0) + array.get(8));
+        }
+        shmem.world().forEach(1, _ -> {
+            data.on(0).put(0, new long[2]);
+            for (long end = System.nanoTime() + HANDLER_NANOS; System.nanoTime() < end; ) {
+                LockSupport.parkNanos(end - System.nanoTime());
+            }
+            shmem.printf("ran the task");
+        });
     }
 
     /** One PE, which never has to wait, and a handler that takes long and makes a timed call of its own. */
