@@ -50,6 +50,7 @@
     <!-- false in the modules that hold a package of the API. Each keeps the jar of the baseline in src/release. -->
     <jshmem.internal>true</jshmem.internal>
     <jshmem.baseline>1.1.0</jshmem.baseline>
+    <jmh.version>1.37</jmh.version>
     <errorprone.excluded/>
     <!-- Yielding is part of how a PE waits. -->
     <errorprone.options>-XepDisableWarningsInGeneratedCode -Xep:ThreadPriorityCheck:OFF ${errorprone.excluded}</errorprone.options>

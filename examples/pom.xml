@@ -25,6 +25,13 @@
       <groupId>org.jshmem</groupId>
       <artifactId>shm-api</artifactId>
     </dependency>
+    <dependency>
+      <!-- For the starter's benchmark. -->
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <!-- The starter is a project of its own. Its sources join the build to be formatted and linted. -->

@@ -15,7 +15,6 @@
 
   <properties>
     <jshmem.unpublished>true</jshmem.unpublished>
-    <jmh.version>1.37</jmh.version>
     <!-- JMH writes classes of its own beside ours. -->
     <errorprone.excluded>-XepExcludedPaths:.*/jmh_generated/.*</errorprone.excluded>
   </properties>

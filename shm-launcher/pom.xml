@@ -42,6 +42,13 @@
       <groupId>com.github.jnr</groupId>
       <artifactId>jnr-ffi</artifactId>
     </dependency>
+    <dependency>
+      <!-- The user's benchmarks bring it. -->
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <!-- Packaging also lays out the command, as target/bin beside target/lib. -->

@@ -21,8 +21,10 @@ import org.jspecify.annotations.Nullable;
 /** The command line of {@code shmemrun}, and what it asks of a job. It has a {@link Section} for each program. */
 final class Arguments {
     private final List<Section> sections = new ArrayList<>();
+    private final List<String> words;
 
     Arguments(String[] args) {
+        words = List.of(args);
         Deque<String> rest = new ArrayDeque<>(Arrays.asList(args));
         sections.add(new Section(rest, false));
         while (rest.pollFirst() != null) { // The colon.
@@ -40,6 +42,12 @@ final class Arguments {
         } catch (IllegalArgumentException e) {
             throw StartException.usage("--status: " + e.getMessage());
         }
+    }
+
+    /** The words before the program, on a command line that has only one. */
+    List<String> optionWords() {
+        int program = words.size() - sections.getFirst().arguments().size() - 1;
+        return words.subList(0, program > 0 && words.get(program - 1).equals("--") ? program - 1 : program);
     }
 
     /** A builder for the first program. */
@@ -63,6 +71,7 @@ final class Arguments {
                     throw StartException.usage(given.option().firstName() + ": " + e.getMessage());
                 }
             }
+            JmhCommand.configureFork(section, job);
             Hosts named = hostsOf(section);
             if (named == null && i == 0 && !has(Option.CHECK)) { // The race checker works on one host only.
                 named = BatchAllocation.ofThisScript();

@@ -33,7 +33,8 @@ enum Option {
     PES_PER_HOST("N", "The number of PEs on each host.", "-N", "--npernode"),
     HOST("NAME[:N],...", "The hosts and their PEs. Several need UCX, and a network that is trusted.", "-H", "--host"),
     HOSTFILE("FILE", "Likewise, from a file of Open MPI, MPICH or PBS.", "--hostfile", "--machinefile"),
-    REMOTE_SHELL("COMMAND", "Starts JShmem on another host, as ssh does. Default: ssh, or Slurm's srun.", "--remote-shell"),
+    REMOTE_SHELL(
+            "COMMAND", "Starts JShmem on another host, as ssh does. Default: ssh, or Slurm's srun.", "--remote-shell"),
     NETWORK("DEVICE", "The only device that the job uses. Default: the one that leads to the hosts.", "--network"),
     MCA("KEY VALUE", "Ignored, with a warning.", "--mca", "--gmca", "--omca", "--pmixmca", "--prtemca"),
     IGNORED("", "Ignored, so that Open MPI scripts run.", "--oversubscribe", "--allow-run-as-root"),
@@ -79,6 +80,7 @@ enum Option {
                 Usage: shmemrun [options] (App.jar | App.java | -cp PATH MainClass) [arguments]
                        shmemrun --mpmd [options] -n N PROGRAM [arguments] : -n N PROGRAM [arguments] ...
                 Runs a JShmem program as several processes (PEs), on this host or on several.
+                For a jar of JMH benchmarks, the arguments are JMH's, and each fork is such a job.
 
                 """);
         for (Option option : values()) {

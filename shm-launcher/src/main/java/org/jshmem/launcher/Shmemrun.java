@@ -12,11 +12,14 @@ import org.jshmem.launcher.exit.StartException;
 import org.jshmem.launcher.linux.Signals;
 import org.jshmem.launcher.output.DescriptorStream;
 import org.jshmem.launcher.output.LineSink;
+import org.jshmem.launcher.program.JmhProgram;
 import org.jshmem.launcher.program.JvmOptions;
+import org.jshmem.launcher.program.JvmRequest;
 import org.jshmem.launcher.program.Library;
 import org.jshmem.launcher.program.StartupCaches;
 import org.jshmem.launcher.supervise.CallerEnvironment;
 import org.jshmem.launcher.supervise.JobStatus;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code shmemrun} command. Its start script chooses the JDK and this JVM's options. */
 final class Shmemrun {
@@ -82,7 +85,14 @@ final class Shmemrun {
         if (System.getProperty(AotCache.LIBRARY_PROPERTY) != null) { // The start script has run.
             builder.caches(new StartupCaches(AotCache.libraryJar(), cache == null ? null : cache.forPes()));
         }
-        Job job = new Job(builder.snapshot());
+        JobOptions options = builder.snapshot();
+        JvmRequest first = options.programs().getFirst();
+        String benchmarks = options.programs().size() == 1 ? JmhProgram.classPathOf(first) : null;
+        return benchmarks != null ? JmhCommand.run(benchmarks, arguments.optionWords(), first) : watch(options, cache);
+    }
+
+    private static int watch(JobOptions options, @Nullable AotCache cache) throws InterruptedException {
+        Job job = new Job(options);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             signalled = true;
             job.close();

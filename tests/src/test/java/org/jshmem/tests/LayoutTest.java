@@ -59,7 +59,7 @@ class LayoutTest {
             new Layer("shm-api", API),
             new Layer("shm-ucx", "org.jshmem.ucx"),
             new Layer("shm-tools", TOOLS, "com.google.gson..", "com.samskivert..", "org.HdrHistogram"),
-            new Layer("shm-launcher", "org.jshmem.launcher..", "jnr..", "com.kenai..", "picocli", "org.slf4j"));
+            new Layer("shm-launcher", "org.jshmem.launcher..", "jnr..", "com.kenai..", "org.openjdk.jmh.."));
 
     private static final DescribedPredicate<JavaClass> JDK =
             resideInAnyPackage("", "java..", "javax..", "com.sun..", "jdk..", "org.jspecify..");

@@ -59,6 +59,7 @@ public final class PeCommand {
             Requirements.requireModules("--debug", "jdk.jdwp.agent");
         }
         executable = compiled != null ? compiled.writeTo(files) : Executable.of(program, jvm, files);
+        JmhProgram.refuse(executable);
         StartupCaches caches = request.caches();
         Path library = caches != null ? caches.libraryJar() : files.write("jshmem-library-", LibraryJar::writeTo);
         try (ClassPath programClasses = ClassPath.of(ClassPath.split(executable.classPath()));
