@@ -81,6 +81,18 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A>>
         return region.segment();
     }
 
+    /**
+     * Tells {@code shmemrun --check} that races on this array or slice are meant, as in a seqlock: on any PE's copy, and
+     * through any view. Every PE calls it, before its own accesses. The array's atomics still give order, and nothing
+     * else changes. It is no collective, and lasts until {@link #free} or {@link #resize}.
+     */
+    public final void allowRaces() {
+        allocation.checkLive("allowRaces");
+        if (ThisPe.OBSERVED) {
+            Observers.OBSERVER.racesAllowed(region);
+        }
+    }
+
     /** {@return the same memory as bytes} C: {@code shmem_putmem} and {@code shmem_getmem} take this view. */
     public final ByteArray asBytes() {
         return new ByteArray(allocations, region.as("asBytes", Element.BYTE), false);

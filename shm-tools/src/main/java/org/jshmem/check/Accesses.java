@@ -74,6 +74,11 @@ final class Accesses {
         detector.acquire(shadowOf(array.allocation), home, at(array, home, index), 1 << array.element.shift);
     }
 
+    void allowRaces(Region array) {
+        long from = at(array, homeOf(array), 0);
+        detector.allowRaces(shadowOf(array.allocation), from, from + array.bytes());
+    }
+
     /** Plain loads or stores. */
     void blocking(String call, boolean write, Span span) {
         if (span.array() instanceof Region || detector.hasPendingBuffers()) {

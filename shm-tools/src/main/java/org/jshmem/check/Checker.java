@@ -153,6 +153,11 @@ public final class Checker implements AccessObserver {
     }
 
     @Override
+    public void racesAllowed(Region array) {
+        accesses.allowRaces(array);
+    }
+
+    @Override
     public int contextCreated(ObservedTeam team) {
         return contexts.create(team);
     }

@@ -27,6 +27,7 @@ final class Detector {
     private final Ordering ordering;
     private final Buffers buffers;
     private final Consumer<Race> races;
+    private final AllowedRaces allowed = new AllowedRaces();
 
     /** The pairs of origins that have been reported. */
     private final Set<Long> reported = new HashSet<>();
@@ -176,8 +177,14 @@ final class Detector {
         plain.floor[pe] = Math.max(plain.floor[pe], Raw.get(arrival + Long.BYTES));
     }
 
+    /** Accesses to those bytes are still stamped, so that their flags and atomics give order. */
+    synchronized void allowRaces(Shadow shadow, long from, long to) {
+        allowed.add(shadow, from, to);
+    }
+
     /** Gives the blocks of this PE's cells back to the pool. A call that frees an array writes all of it. */
     synchronized void clear(Shadow shadow, @Nullable Origin free) {
+        allowed.forget(shadow);
         for (long at = 0; at < shadow.bytes(); at += 1 << shadow.shift()) {
             long address = shadow.cell(me, at);
             if (!plain.isSettled(Raw.get(address)) || !plain.isSettled(Raw.get(address + Cell.SECOND))) {
@@ -240,8 +247,11 @@ final class Detector {
             boolean covered =
                     ordering.clock.covers(earlier, tick, home, placeOf(shadow, shadow.cell(home, at), old, earlier));
             if (conflicts && !covered && !(earlier.pe() == me && ordering.followsOwn(earlier, tick, later))) {
-                long first = (at >>> shadow.shift() << shadow.shift()) + Stamp.firstByte(old & bytes);
-                report(earlier, tick, later, () -> shadow.describe(home, first));
+                long granule = at >>> shadow.shift() << shadow.shift();
+                long racing = allowed.reportable(shadow, granule, old & bytes);
+                if (racing != 0) {
+                    report(earlier, tick, later, () -> shadow.describe(home, granule + Stamp.firstByte(racing)));
+                }
             }
             replaces |= covered && later.isAsStrictAs(earlier) && hasPassedOn(earlier, tick, home);
         }

@@ -65,6 +65,9 @@ public interface AccessObserver {
     /** An array's memory has been handed out as a segment. */
     void exposed();
 
+    /** The program means its races on these elements, in any PE's copy. */
+    void racesAllowed(Region array);
+
     /** Returns the number by which the other calls name the new context. */
     int contextCreated(ObservedTeam team);
 

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
 import org.jshmem.ByteArray;
+import org.jshmem.Cmp;
 import org.jshmem.IntArray;
 import org.jshmem.LongArray;
 import org.jshmem.Op;
@@ -211,5 +212,58 @@ abstract class AccessRules extends Twins {
                 "data race on index 3 of PE 1's long[8], allocated at " + Twins.class.getName(),
                 "PE 0: " + remoteCall + ", at " + AccessRules.class.getName(),
                 "PE 1: " + localCall + ", at " + AccessRules.class.getName());
+    }
+
+    @Checked
+    void allowRacesCoversItsOwnBytesThroughAnyView() throws Exception {
+        twins(
+                () -> {
+                    data.slice(0, 3).allowRaces();
+                    data.asBytes().slice(20, 10).allowRaces();
+                    ifMended(data.asBytes().slice(30, 2)::allowRaces);
+                    data.on(1).put(0, new long[4]);
+                    data.asBytes().on(1).get(7);
+                },
+                "index 3 of PE 1's long[8]");
+    }
+
+    @Checked
+    void anAtomicStillGivesOrderWhereRacesAreAllowed() throws Exception {
+        twins(
+                () -> {
+                    flag.allowRaces();
+                    on(0, () -> {
+                        data.on(1).put(0, 1);
+                        ifMended(shmem::fence);
+                        flag.on(1).atomicSet(0, 1);
+                    });
+                    on(1, () -> {
+                        flag.waitUntil(0, Cmp.EQ, 1);
+                        data.get(0);
+                    });
+                    on(2, () -> flag.on(1).get(0));
+                },
+                "the put may still be pending");
+    }
+
+    @Checked
+    void anArrayInAFreedOnesPlaceAllowsNoRaces() throws Exception {
+        twins(
+                () -> {
+                    data.allowRaces();
+                    data.free();
+                    data = shmem.allocLongs(8);
+                    ifMended(data::allowRaces);
+                    data.on(0).put(0, me);
+                },
+                "index 0 of PE 0's long[8]");
+    }
+
+    @Checked
+    void aRecordReadsItsArrays() throws Exception {
+        @SuppressWarnings("ArrayRecordComponent")
+        record Blob(byte[] bytes) {}
+        byte[] bytes = new byte[8];
+        usesPendingBuffer("collect", bytes, () -> shmem.world().collect(Blob.class, List.of(new Blob(bytes))));
     }
 }
