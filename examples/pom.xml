@@ -72,6 +72,11 @@
               <include>src/**/*.java</include>
               <include>starter/src/**/*.java</include>
             </includes>
+            <!-- The formatter cannot read a source file that declares no class. -->
+            <excludes>
+              <exclude>src/main/java/Join.java</exclude>
+              <exclude>src/main/java/WordCount.java</exclude>
+            </excludes>
           </java>
         </configuration>
       </plugin>

@@ -85,6 +85,7 @@ public class ListenerTest {
                 failingBatches(a);
                 together(shmem, a);
                 ragged(shmem.world());
+                records(shmem.world());
                 files(shmem.world(), a);
                 global(shmem);
                 mailbox(shmem);
@@ -240,6 +241,24 @@ public class ListenerTest {
             expect("SAVE -1 512", () -> {});
             world.load(Path.of("file"), a);
             expect("LOAD -1 512", () -> {});
+            world.lines(Path.of("file"), 0).close();
+            expect("LINES -1 0", () -> {});
+        }
+
+        /** A {@code Long} takes nine bytes. */
+        private static void records(Team world) {
+            int other = 1 - world.myPe();
+            expect("REDUCE -1 9", () -> world.reduce(Long.class, Long::sum, 1L));
+            expect("BROADCAST 1 " + 9 * world.myPe(), () -> world.broadcast(Long.class, 1L, 1));
+            expect("COLLECT -1 18", () -> world.collect(Long.class, List.of(1L, 2L)));
+            world.route(Long.class, List.of(1L), _ -> other);
+            assertThat(HEARD)
+                    .containsExactly(
+                            "before ROUTE -1 9",
+                            "after ROUTE -1 9",
+                            "before ALLTOALLV_PART " + other + " 9",
+                            "after ALLTOALLV_PART " + other + " 9");
+            HEARD.clear();
         }
 
         private static void pausing(Shmem shmem, LongArray a) {
