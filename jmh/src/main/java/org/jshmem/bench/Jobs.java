@@ -58,6 +58,9 @@ final class Jobs {
         if (first.group == Metric.Group.COLD) {
             return List.of(launches.cold(first));
         }
+        if (first.isGlobalProgram()) {
+            return withRatio(GlobalProgram.of(first).measure(first, conditions.pes, brief, launches));
+        }
         if (first.isWholeProgram()) {
             return withRatio(WholeProgram.of(first).measure(first, conditions.pes, brief, launches, cPeers, log));
         }
@@ -140,6 +143,7 @@ final class Jobs {
         return metric == Metric.HELLO
                 || metric.group == Metric.Group.COLD
                 || metric.isWholeProgram()
+                || metric.isGlobalProgram()
                 || metric.isGroupBy()
                 || metric == Metric.RESIDENT
                 || metric.onThreads();

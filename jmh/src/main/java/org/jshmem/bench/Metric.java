@@ -3,6 +3,7 @@ package org.jshmem.bench;
 import static org.jshmem.bench.Metric.Group.ARRAYS;
 import static org.jshmem.bench.Metric.Group.COLD;
 import static org.jshmem.bench.Metric.Group.CORE;
+import static org.jshmem.bench.Metric.Group.GLOBAL;
 import static org.jshmem.bench.Metric.Group.LOOPS;
 import static org.jshmem.bench.Metric.Group.MESSAGES;
 import static org.jshmem.bench.Metric.Group.PROGRAMS;
@@ -15,6 +16,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jshmem.bench.global.GlobalLoops;
 import org.jshmem.bench.harness.Pe;
 import org.jshmem.bench.harness.Workload;
 import org.jshmem.bench.loops.ArrayLoops;
@@ -70,6 +72,25 @@ enum Metric {
     HISTOGRAM(LOOPS, 0, SymmetricLoops::histogram, inJava("array", ArrayLoops::histogram)),
     AXPY(LOOPS, 0, SymmetricLoops::axpy, inJava("array", ArrayLoops::axpy)),
     AXPY_VECTOR(LOOPS, 0, SymmetricLoops::axpyInVectors, inJava("array", ArrayLoops::axpy)),
+
+    GLOBAL_GET(GLOBAL, 0, GlobalLoops.GET::onGlobalArray, inJava("array", GlobalLoops.GET::onJavaArray)),
+    GLOBAL_GET_RANDOM(
+            GLOBAL, 0, GlobalLoops.GET_RANDOM::onGlobalArray, inJava("array", GlobalLoops.GET_RANDOM::onJavaArray)),
+    GLOBAL_SET(GLOBAL, 0, GlobalLoops.SET::onGlobalArray, inJava("array", GlobalLoops.SET::onJavaArray)),
+    GLOBAL_SET_RANDOM(
+            GLOBAL, 0, GlobalLoops.SET_RANDOM::onGlobalArray, inJava("array", GlobalLoops.SET_RANDOM::onJavaArray)),
+    GLOBAL_ATOMIC_ADD(
+            GLOBAL, 0, GlobalLoops.ATOMIC_ADD::onGlobalArray, inJava("array", GlobalLoops.ATOMIC_ADD::onJavaArray)),
+    GLOBAL_ATOMIC_ADD_RANDOM(
+            GLOBAL,
+            0,
+            GlobalLoops.ATOMIC_ADD_RANDOM::onGlobalArray,
+            inJava("array", GlobalLoops.ATOMIC_ADD_RANDOM::onJavaArray)),
+    FOR_EACH_EMPTY(GLOBAL, GlobalProgram.STREAM),
+    FOR_EACH_UNEVEN(GLOBAL, GlobalProgram.STREAM),
+    PROGRAM_PAGERANK(GLOBAL, WholeProgram.THREADS),
+    PROGRAM_CG(GLOBAL, WholeProgram.THREADS),
+    PROGRAM_HISTOGRAM(GLOBAL, WholeProgram.THREADS),
 
     ALLREDUCE_ARRAY(
             ARRAYS,
@@ -136,6 +157,7 @@ enum Metric {
         CORE,
         COLD,
         LOOPS,
+        GLOBAL,
         ARRAYS,
         MESSAGES,
         SWEEPS,
@@ -211,6 +233,10 @@ enum Metric {
 
     boolean isWholeProgram() {
         return peers.contains(WholeProgram.THREADS);
+    }
+
+    boolean isGlobalProgram() {
+        return group == GLOBAL && setup == null;
     }
 
     boolean isGroupBy() {

@@ -105,6 +105,7 @@ class ExamplesTest {
         "Jacobi, 1",
         "BucketSort, 99999999999",
         "Bfs, --help",
+        "ConjugateGradient, --help",
         "Wavefront, -5",
         "WordCount, --help"
     })
