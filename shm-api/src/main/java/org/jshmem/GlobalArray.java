@@ -39,6 +39,8 @@ import org.jshmem.internal.team.CollectiveKind;
  * <p>Indices and counts count elements. A call that is refused changes nothing: it throws
  * {@link IndexOutOfBoundsException} for an element outside either array, and {@link IllegalStateException} once this
  * array has been freed.
+ *
+ * <p>To a {@link ShmemListener}, a {@code get} or {@code set} is one get or put for each other PE's share that it touches.
  */
 public abstract sealed class GlobalArray
         permits GlobalBytes, GlobalShorts, GlobalInts, GlobalLongs, GlobalFloats, GlobalDoubles {
@@ -154,6 +156,17 @@ public abstract sealed class GlobalArray
             Observers.OBSERVER.exposed();
         }
         return Memory.ALL.asSlice((first + from) << shares.shift, count << shares.shift);
+    }
+
+    /**
+     * Tells {@code shmemrun --check} that races on this array are meant, as {@link SymmetricArray#allowRaces} does. Every
+     * PE calls it, before its own accesses.
+     */
+    public final void allowRaces() {
+        region.allocation.checkLive("allowRaces");
+        if (ThisPe.OBSERVED) {
+            Observers.OBSERVER.racesAllowed(observed(0)); // No share is longer than the first.
+        }
     }
 
     /**

@@ -10,6 +10,7 @@ import java.util.stream.LongStream;
 import org.jshmem.Cmp;
 import org.jshmem.DoubleArray;
 import org.jshmem.GlobalLock;
+import org.jshmem.GlobalLongs;
 import org.jshmem.LongArray;
 import org.jshmem.Op;
 import org.jshmem.RemoteLongs;
@@ -25,6 +26,23 @@ final class Programs {
     private static final int[] LENGTHS = {0, 3, 65, 1500, 110_001};
 
     private Programs() {}
+
+    /** The larger array has huge pages, which hold shares of several hosts. */
+    static void tasksFillAGlobalArrayThatEveryPeReads(Shmem shmem) {
+        for (int length : new int[] {3, 300_001}) {
+            GlobalLongs array = shmem.allocGlobalLongs(length);
+            long[] values = valuesOf(1, length);
+            shmem.world().forEach(Math.ceilDiv(length, 7000), task -> {
+                int from = (int) task * 7000;
+                array.set(from, values, from, Math.min(7000, length - from));
+            });
+
+            long[] read = new long[length];
+            array.get(0, read, 0, length);
+            assertArrayEquals(values, read);
+            array.free();
+        }
+    }
 
     static void everyKindOfPutAndGetReachesTheNextPe(Shmem shmem) {
         LongArray array = shmem.allocLongs(64);

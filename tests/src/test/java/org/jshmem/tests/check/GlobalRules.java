@@ -44,6 +44,18 @@ abstract class GlobalRules extends Twins {
     }
 
     @Checked
+    void racesOnAGlobalArrayCanBeAllowed() throws Exception {
+        twins(
+                () -> {
+                    GlobalInts array = shmem.allocGlobalInts(10);
+                    ifMended(array::allowRaces);
+                    array.set(3, me);
+                    array.set(9, me);
+                },
+                "of the global int[10]");
+    }
+
+    @Checked
     void aGlobalAtomicGivesOrder() throws Exception {
         twins(
                 () -> {
