@@ -1,7 +1,6 @@
 package org.jshmem.atomics;
 
 import java.lang.reflect.InvocationTargetException;
-import org.jshmem.heap.ThisPe;
 import org.jshmem.heap.job.JobFile;
 
 /** The way to PEs on other hosts. A job on one host never loads this class. */
@@ -9,6 +8,13 @@ public final class Far {
     public static final Transport TRANSPORT = load();
 
     private Far() {}
+
+    /**
+     * Connects this PE, unless it is connected already.
+     *
+     * @throws LinkageError if it cannot; the message says why
+     */
+    public static void connect() {}
 
     private static Transport load() {
         try {
@@ -18,7 +24,8 @@ public final class Far {
                     .newInstance();
         } catch (ReflectiveOperationException e) {
             Throwable cause = e instanceof InvocationTargetException ? e.getCause() : e;
-            throw new LinkageError("PE " + ThisPe.NUMBER + " cannot reach the other hosts: " + cause, cause);
+            throw new LinkageError(
+                    cause instanceof RuntimeException ? cause.getMessage() : String.valueOf(cause), cause);
         }
     }
 }

@@ -18,8 +18,9 @@ public final class NativePages implements Pages, PageSupplier.Calls {
     private final MemorySegment memory;
     private final PageSupplier supplier = new PageSupplier(this);
 
+    /** Maps the whole of a job's file, for as long as the process lasts. */
     @SuppressWarnings("restricted")
-    NativePages(String path) {
+    public NativePages(String path) {
         descriptor = Syscalls.open(path);
         if (descriptor < 0) {
             throw cannotOpen(path, (int) -descriptor);

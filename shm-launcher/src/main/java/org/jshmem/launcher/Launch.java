@@ -8,25 +8,21 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
-import org.jshmem.heap.job.AddressSpace;
 import org.jshmem.heap.job.EnvironmentVariable;
 import org.jshmem.heap.job.HeapException;
 import org.jshmem.heap.job.JobControl;
-import org.jshmem.heap.job.JobFile;
 import org.jshmem.heap.job.JobLayout;
 import org.jshmem.heap.job.JobSettings;
-import org.jshmem.heap.job.Log;
-import org.jshmem.heap.linux.Machine;
 import org.jshmem.launcher.exit.ExitStatus;
 import org.jshmem.launcher.exit.StartException;
 import org.jshmem.launcher.hosts.Cluster;
 import org.jshmem.launcher.hosts.HostOptions;
 import org.jshmem.launcher.linux.JobFiles;
 import org.jshmem.launcher.linux.Requirements;
-import org.jshmem.launcher.linux.Storage;
 import org.jshmem.launcher.output.LineSink;
 import org.jshmem.launcher.program.JobCommand;
 import org.jshmem.launcher.program.JvmRequest;
+import org.jshmem.launcher.supervise.HostSetUp;
 import org.jshmem.launcher.supervise.PeGroup;
 import org.jshmem.launcher.supervise.Supervisor;
 import org.jshmem.launcher.supervise.Verdict;
@@ -39,7 +35,7 @@ final class Launch implements AutoCloseable {
     private final JobOptions options;
     private final Arena arena = Arena.ofShared(); // Job.activity reads from any thread.
     private final PeGroup pes;
-    private @Nullable JobFiles files;
+    private @Nullable HostSetUp setUp;
     private @Nullable Profiling profiling;
     private @Nullable RaceCheck check;
     private @Nullable Cluster cluster;
@@ -58,11 +54,10 @@ final class Launch implements AutoCloseable {
         requirePe(debugger == null ? 0 : debugger.pe(), "debug");
         requirePe(options.processes().inputPe(), "send the input to");
         JobSettings settings = settings(first.applyVariables(new HashMap<>(System.getenv())));
-        Storage storage = Storage.choose(options.hosts() == null ? options.shmDir() : null, settings);
-        files = new JobFiles(storage);
+        setUp = new HostSetUp(settings, options.hosts() == null ? options.shmDir() : null);
         Supervisor supervisor = options.hosts() == null
-                ? startHere(settings, storage, files, cancelled)
-                : startOnHosts(options.hosts(), settings, storage, files, cancelled);
+                ? startHere(settings, setUp, cancelled)
+                : startOnHosts(options.hosts(), settings, setUp, cancelled);
         if (debugger != null) {
             HostOptions hosts = options.hosts();
             pes.say("PE " + debugger.pe() + " waits for a debugger on 127.0.0.1:" + debugger.port()
@@ -73,12 +68,10 @@ final class Launch implements AutoCloseable {
         return supervisor;
     }
 
-    private Supervisor startHere(JobSettings settings, Storage storage, JobFiles files, BooleanSupplier cancelled) {
-        JobCommand command = new JobCommand(options.programs(), settings, files);
-        Path heapFile = files.create(JobFile.NAME_PREFIX);
-        AddressSpace space = AddressSpace.plan(settings.pes(), command.javaHeapBytes(), Machine.current());
-        JobControl control = JobFile.format(heapFile, storage.folder(), settings, space, arena);
-        command.setJobFile(heapFile);
+    private Supervisor startHere(JobSettings settings, HostSetUp setUp, BooleanSupplier cancelled) {
+        JobCommand command = setUp.prepare(options.programs(), settings);
+        JobControl control = setUp.format(settings, setUp.planSpace(settings), arena);
+        JobFiles files = setUp.files();
         if (options.profileDir() != null) {
             command.addTool(
                     Profiling.class,
@@ -87,37 +80,32 @@ final class Launch implements AutoCloseable {
         if (options.check()) {
             check = new RaceCheck(command, files, control, arena, pes);
         }
-        if (settings.verbose()) {
-            log(settings.pes() + " PEs on " + settings.cpus() + " CPUs");
-            log("heap file " + heapFile + ": " + control.describeLayout());
-            log("PE 0 runs " + String.join(" ", command.builder(0).command()));
-        }
+        setUp.log(control, 0);
         Requirements.requireDescriptors(options.pes());
         return pes.start(control, command, options.timeout(), cancelled);
     }
 
     /** This launcher's own file then has no heaps in use, only copies of the PEs' blocks. */
-    private Supervisor startOnHosts(
-            HostOptions hosts, JobSettings settings, Storage storage, JobFiles files, BooleanSupplier cancelled)
+    private Supervisor startOnHosts(HostOptions hosts, JobSettings settings, HostSetUp setUp, BooleanSupplier cancelled)
             throws InterruptedException {
         if (options.check()) {
             throw StartException.usage(
                     "--check needs all PEs on this host, since they share its shadow memory: leave out"
                             + " --host. It applies the standard's rules, so it also finds what would go wrong across hosts");
         }
-        JobCommand command = new JobCommand(
-                options.programs().stream().map(JvmRequest::portable).toList(), settings, files);
-        Cluster started = new Cluster(hosts, options.processes(), cancelled);
+        JobCommand command = setUp.prepare(
+                options.programs().stream().map(JvmRequest::portable).toList(), settings);
+        Cluster started = new Cluster(hosts, options.processes(), options.timeout(), cancelled);
         cluster = started;
         started.prepare(command, settings, options.shmDir(), options.profileDir() != null, pes);
         JobSettings ofAll = new JobSettings(settings.pes(), started.cpus(), settings.heapCap(), settings.verbose());
-        JobControl control =
-                JobFile.format(files.create(JobFile.NAME_PREFIX), storage.folder(), ofAll, started.space(), arena);
+        JobControl control = setUp.format(ofAll, started.space(), arena);
         if (options.profileDir() != null) {
-            startProfile(options.profileDir(), files, control);
+            startProfile(options.profileDir(), setUp.files(), control);
         }
         Supervisor supervisor =
                 pes.adopt(control, started.attach(control), options.timeout(), cancelled, started::trouble);
+        supervisor.countTimeoutFrom(started.startedAt());
         started.start();
         return supervisor;
     }
@@ -199,10 +187,6 @@ final class Launch implements AutoCloseable {
         }
     }
 
-    private static void log(String message) {
-        Log.decision("launcher", message);
-    }
-
     @Override
     public void close() {
         if (cluster != null) {
@@ -213,8 +197,8 @@ final class Launch implements AutoCloseable {
             check.close();
         }
         arena.close();
-        if (files != null) {
-            files.close();
+        if (setUp != null) {
+            setUp.close();
         }
     }
 }

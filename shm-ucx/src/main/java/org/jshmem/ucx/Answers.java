@@ -8,10 +8,9 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import org.jshmem.heap.Memory;
 import org.jspecify.annotations.Nullable;
 
-/** An agent's answers. Sending never waits, or one PE that does not read would hold up all the others. */
+/** An agent's answers and heartbeats. Sending never waits, or one PE that does not read would hold up all the others. */
 final class Answers {
     /** A header, and room for data unless that is sent from the heap. */
     private static final class Buffer {
@@ -57,14 +56,14 @@ final class Answers {
         Protocol.set(reserve(bytes), value);
     }
 
-    /** Answers with bytes of the file. UCX may read many of them later, which only a pending get could notice. */
-    void addFromFile(long offset, int bytes) {
+    /** Answers with bytes of the file. UCX may read a long range later, which only a pending get could notice. */
+    void addFrom(long address, int bytes) {
         if (bytes < Protocol.LEAST_BULK_BYTES) {
-            MemorySegment.copy(Memory.ALL, offset, NATIVE, reserve(bytes), bytes);
+            MemorySegment.copy(NATIVE, address, NATIVE, reserve(bytes), bytes);
             return;
         }
         flush();
-        send(take(freeHeaders, 0), Memory.ALL.address() + offset, bytes);
+        send(take(freeHeaders, 0), address, bytes);
     }
 
     void flush() {
@@ -74,11 +73,17 @@ final class Answers {
         }
     }
 
+    void sendHeartbeat(long agent, boolean wantsEcho) {
+        Buffer buffer = take(freeHeaders, 0);
+        Protocol.writeHeader(buffer.header, token, ~host, 0, 0);
+        start(agent, buffer, 0, 0, wantsEcho);
+    }
+
     /** Takes back the buffers that UCX has finished with. */
     void reclaim() {
         for (int i = inUse.size() - 1; i >= 0; i--) {
             Buffer buffer = inUse.get(i);
-            if (worker.isDone(buffer.request)) {
+            if (isDone(buffer)) {
                 buffer.pool.push(inUse.remove(i));
             }
         }
@@ -105,11 +110,36 @@ final class Answers {
             throw new IllegalArgumentException("it asks for results, but names no endpoint for them");
         }
         Protocol.writeHeader(buffer.header, token, ~host, sequences[pe]++, 0);
-        buffer.request = worker.send(endpoint, buffer.header, data, bytes, false);
+        start(endpoint, buffer, data, bytes, false);
+    }
+
+    private void start(long to, Buffer buffer, long data, long bytes, boolean wantsAnswer) {
+        buffer.request = Worker.DONE;
+        try {
+            buffer.request = worker.send(to, buffer.header, data, bytes, wantsAnswer);
+        } catch (Worker.SendException e) {
+            requireDisconnection(e);
+        }
         if (buffer.request == Worker.DONE) {
             buffer.pool.push(buffer);
         } else {
             inUse.add(buffer);
+        }
+    }
+
+    private boolean isDone(Buffer buffer) {
+        try {
+            return worker.isDone(buffer.request);
+        } catch (Worker.SendException e) {
+            requireDisconnection(e);
+            return true;
+        }
+    }
+
+    /** A PE that is disconnected has exited, or notices. After any other failure it would wait for ever. */
+    private static void requireDisconnection(Worker.SendException failure) {
+        if (!failure.disconnected) {
+            throw new IllegalStateException("it cannot send an answer: " + failure.getMessage(), failure);
         }
     }
 }

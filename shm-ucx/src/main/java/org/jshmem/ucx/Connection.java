@@ -1,149 +1,240 @@
 package org.jshmem.ucx;
 
+import static org.jshmem.ucx.Protocol.RECORD_BYTES;
 import static org.jshmem.ucx.Ucp.NATIVE;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
-import org.jshmem.ShmemException;
-import org.jshmem.heap.ThisPe;
 import org.jspecify.annotations.Nullable;
 
-/** A PE's stream to one host's agent: the batch that is being filled, and what is owed. The transport's lock guards it. */
+/**
+ * A PE's stream to one host's agent: the batch that is being filled, the one message that the worker has not finished
+ * with, and the results that are owed. No method waits. The {@link WorkerLock} guards it, except where noted.
+ */
 final class Connection {
-    /** The launcher knows more of a failure, and normally ends the job well within this. */
-    private static final Duration LET_THE_LAUNCHER_SPEAK = Duration.ofSeconds(5);
+    /** What {@link #tryAdd} returns if the link or the agent is behind. */
+    static final long NO_ROOM = -1;
+
+    /** Every record leaves room for a ping, so that asking for a confirmation never has to wait. */
+    private static final int ROOM_BYTES = Protocol.BATCH_BYTES - RECORD_BYTES;
+
+    /** The most data in one record. */
+    static final int MOST_INLINE_BYTES = ROOM_BYTES - RECORD_BYTES;
 
     private static final MemorySegment DISCARDED = Arena.global().allocate(1);
 
+    final String hostName;
     final Results results = new Results();
 
-    /** The number of the result that will confirm the last write of the program's; and the last message of any kind. */
+    /** The number of the result that will confirm the program's last write. */
     long confirmsWrites;
 
+    /** The number of the result that will confirm the last record of any kind. */
     long confirmsAll;
 
-    /** Likewise for what the launcher is to be told of next. */
+    /** The number of the result that confirms every record added before the last {@code beginSettling}. */
     long confirmsSettling;
 
     private final Worker worker;
-    private final Backoff backoff = new Backoff();
-    private final long token;
-    private final String host;
     private final long endpoint;
-    private final long header = Arena.global()
-            .allocate(Protocol.HEADER_BYTES + Protocol.BATCH_BYTES, Long.BYTES)
-            .address();
-    private final long batch = header + Protocol.HEADER_BYTES;
+    private final long token;
+    private final int pe;
+
+    /** The address of a header, which the batch follows. */
+    private long buffer = newBuffer();
+
+    /** A second buffer, which the worker may still be reading; 0 until one is needed. */
+    private long spare;
+
     private int used;
+
+    /** Whether the batch is to be sent as soon as the worker has finished with the message before. */
+    private boolean due;
+
+    private long request = Worker.DONE;
     private long sent;
     private long received;
-    private @Nullable String failure;
 
-    Connection(Worker worker, Directory directory, int host, String name) {
+    /** How many messages the worker has finished with. Volatile: their senders read it without the lock. */
+    private volatile long finished;
+
+    private volatile @Nullable String failure;
+
+    Connection(Worker worker, long endpoint, long token, int pe, String hostName) {
         this.worker = worker;
-        this.host = name;
-        token = directory.token();
-        endpoint = worker.connect(directory.agents().get(host), host);
+        this.endpoint = endpoint;
+        this.token = token;
+        this.pe = pe;
+        this.hostName = hostName;
     }
 
-    /** Adds a record's two words, and returns the address of that many more bytes, which the caller fills. */
-    long add(long record, long operand, int moreBytes) {
-        if (used + Protocol.RECORD_BYTES + moreBytes > Protocol.BATCH_BYTES) {
-            flush();
+    /** Adds an {@code UPDATE}, which is the most frequent record. Returns false if there is no room. */
+    boolean tryUpdate(long record, long operand) {
+        if (!makeRoom(RECORD_BYTES)) {
+            return false;
         }
-        long at = batch + used;
-        Protocol.set(at, record);
-        Protocol.set(at + Long.BYTES, operand);
-        used += Protocol.RECORD_BYTES + moreBytes;
-        return at + Protocol.RECORD_BYTES;
+        append(record, operand, 0);
+        confirmsAll = results.asked() + 1;
+        confirmsWrites = confirmsAll;
+        return true;
     }
 
-    /** Adds a record with data, which must fit a batch. If the buffer cannot be read, nothing is added. */
-    void add(long record, MemorySegment buffer, long at, int bytes) {
-        int padded = (int) Protocol.padded(bytes);
-        long data = add(record, bytes, padded);
-        used -= Protocol.RECORD_BYTES + padded;
-        MemorySegment.copy(buffer, at, NATIVE, data, bytes);
-        used += Protocol.RECORD_BYTES + padded;
-    }
-
-    /** Adds a record that has a result. */
-    void ask(long record, long operand, long expected, MemorySegment buffer, long at, int bytes) {
-        while (results.isFull()) {
-            flush();
-            awaitProgress();
+    /**
+     * Adds any other record. The segment's range is the data to send, or the place for the result. If the segment
+     * cannot be read, nothing is added.
+     *
+     * @return {@link #NO_ROOM}; or the number of the record's result; or for a bulk put, the number of its message
+     */
+    long tryAdd(long record, long operand, long expected, MemorySegment segment, long at, int bytes) {
+        int kind = Protocol.kindOf(record);
+        if (kind == Protocol.BULK_PUT) {
+            return tryPutBulk(Protocol.offsetOf(record), segment.address() + at, bytes);
         }
-        boolean isFetch = Protocol.kindOf(record) == Protocol.FETCH;
-        long more = add(record, operand, isFetch ? Long.BYTES : 0);
-        if (isFetch) {
-            Protocol.set(more, expected);
+        boolean hasData = kind == Protocol.PUT || kind == Protocol.MIRROR;
+        int more = hasData ? (int) Protocol.padded(bytes) : kind == Protocol.FETCH ? Long.BYTES : 0;
+        if (!makeRoom(RECORD_BYTES + more)) {
+            return NO_ROOM;
         }
-        results.expect(buffer, at, bytes);
+        if (hasData) {
+            MemorySegment.copy(segment, at, NATIVE, end() + RECORD_BYTES, bytes);
+        } else if (kind == Protocol.FETCH) {
+            Protocol.set(end() + RECORD_BYTES, expected);
+        }
+        append(record, operand, more);
+        confirmsAll = results.asked() + 1;
+        if (kind == Protocol.PUT || kind == Protocol.FETCH) {
+            confirmsWrites = confirmsAll;
+        }
+        if (kind == Protocol.FETCH || kind == Protocol.GET) {
+            results.expect(segment, at, bytes);
+        }
+        return confirmsAll;
     }
 
     /** Sees to it that the result with this number has been asked for. Any result confirms all that came before it. */
     void askUpTo(long number) {
         if (results.asked() < number) {
-            ask(Protocol.record(Protocol.PING, 0), 0, 0, DISCARDED, 0, 1);
+            append(Protocol.record(Protocol.PING, 0), 0, 0);
+            results.expect(DISCARDED, 0, 1);
         }
     }
 
-    void flush() {
-        if (used > 0) {
-            send(0, batch, used);
-        }
+    /** Sends the batch, now or in a later {@link #advance}. Returns whether the worker has finished with everything. */
+    boolean flush() {
+        due = used > 0;
+        advance();
+        return !isBehind();
     }
 
-    /** Puts bytes straight from an address, after the batch. */
-    void putBulk(long offset, long address, long bytes) {
-        flush();
-        send(offset, address, bytes);
+    /** Notes the end of the message under way, and sends a batch that is due. Returns whether either has happened. */
+    boolean advance() {
+        if (failure != null || !isBehind()) {
+            return false;
+        }
+        try {
+            if (!worker.isDone(request)) {
+                return false;
+            }
+        } catch (Worker.SendException e) {
+            fail(String.valueOf(e.getMessage()));
+            return false;
+        }
+        if (request != Worker.DONE) {
+            request = Worker.DONE;
+            finished = sent;
+        }
+        if (due) {
+            send(0, buffer + Protocol.HEADER_BYTES, used);
+        }
+        return true;
+    }
+
+    /** Whether a message is under way, or a batch is due. */
+    boolean isBehind() {
+        return request != Worker.DONE || due;
+    }
+
+    /** Whether the worker has finished with the message of this number. Any thread may ask. */
+    boolean hasFinished(long message) {
+        return finished >= message;
     }
 
     void receive(long sequence, long data, long bytes) {
         if (sequence != received++) {
-            throw new IllegalStateException("the answers of host " + host + " have come out of order");
+            throw new IllegalStateException("the answers of host " + hostName + " have come out of order");
         }
         results.deliver(data, bytes);
     }
 
     void fail(String reason) {
-        failure = reason;
-    }
-
-    void checkAlive() {
-        if (failure != null) {
-            long deadline = System.nanoTime() + LET_THE_LAUNCHER_SPEAK.toNanos();
-            while (deadline - System.nanoTime() > 0) {
-                LockSupport.parkNanos(deadline - System.nanoTime());
-            }
-            throw new ShmemException(
-                    "PE " + ThisPe.NUMBER + " has lost its connection to host " + host + ": " + failure);
+        if (failure == null) {
+            failure = reason;
         }
     }
 
-    /** It waits until UCX has taken the bytes, which is what holds back a PE that sends faster than the link. */
+    /** Why nothing more can be sent or received; null if all is well. Any thread may ask. */
+    @Nullable
+    String failure() {
+        return failure;
+    }
+
+    private long tryPutBulk(long offset, long address, int bytes) {
+        if (!flush() || failure != null || results.isFull()) {
+            return NO_ROOM;
+        }
+        send(offset, address, bytes);
+        confirmsAll = results.asked() + 1;
+        confirmsWrites = confirmsAll;
+        return sent;
+    }
+
+    private boolean makeRoom(int bytes) {
+        if (!hasRoom(bytes)) {
+            flush();
+            return hasRoom(bytes);
+        }
+        return true;
+    }
+
+    /** A record without a result needs room for one too: for the ping that will confirm it. */
+    private boolean hasRoom(int bytes) {
+        return used + bytes <= ROOM_BYTES && !results.isFull() && failure == null;
+    }
+
+    /** The address of the next record. */
+    private long end() {
+        return buffer + Protocol.HEADER_BYTES + used;
+    }
+
+    private void append(long record, long operand, int moreBytes) {
+        long at = end();
+        Protocol.set(at, record);
+        Protocol.set(at + Long.BYTES, operand);
+        used += RECORD_BYTES + moreBytes;
+    }
+
     private void send(long offset, long data, long bytes) {
-        checkAlive();
-        Protocol.writeHeader(header, token, ThisPe.NUMBER, sent, offset);
-        long request = worker.send(endpoint, header, data, bytes, true);
-        sent++;
+        Protocol.writeHeader(buffer, token, pe, sent++, offset);
         used = 0;
-        backoff.reset();
-        while (!worker.isDone(request)) {
-            awaitProgress();
+        due = false;
+        try {
+            request = worker.send(endpoint, buffer, data, bytes, true);
+        } catch (Worker.SendException e) {
+            fail(String.valueOf(e.getMessage()));
+            return;
         }
-        checkAlive();
+        if (request == Worker.DONE) {
+            finished = sent;
+        } else {
+            long free = spare == 0 ? newBuffer() : spare;
+            spare = buffer;
+            buffer = free;
+        }
     }
 
-    private void awaitProgress() {
-        checkAlive();
-        if (worker.progress()) {
-            backoff.reset();
-        } else if (!backoff.tryYield() && worker.arm()) {
-            worker.sleep(1);
-        }
+    private static long newBuffer() {
+        return Arena.global()
+                .allocate(Protocol.HEADER_BYTES + Protocol.BATCH_BYTES, Long.BYTES)
+                .address();
     }
 }

@@ -22,7 +22,8 @@ import org.jshmem.atomics.ElementAccess;
  *
  * A PE's message is a batch of records; or, if its header has an offset, the bytes to put there. An agent answers with a
  * stream of bytes, which may be cut anywhere: an element for each FETCH, the data for each GET, and a byte for each
- * PING. A heartbeat is a header alone. The sender is a PE's number, or for an agent the complement of its host's.
+ * PING. A heartbeat is a header alone, which an agent sends to each earlier host, and which that host echoes. The
+ * sender is a PE's number, or for an agent the complement of its host's number.
  */
 final class Protocol {
     static final long TOKEN = 0;
@@ -50,6 +51,9 @@ final class Protocol {
     static final int GET = 5;
     static final int WAKE = 6;
     static final int PING = 7;
+
+    /** No record on the wire: a put that travels as a message of its own. */
+    static final int BULK_PUT = 8;
 
     /** Every record starts with two words. */
     static final int RECORD_BYTES = 16;

@@ -1,21 +1,17 @@
 package org.jshmem.ucx;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.jshmem.ucx.Ucp.NATIVE;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import org.jshmem.atomics.Action;
-import org.jshmem.atomics.ByteAccess;
 import org.jshmem.atomics.ElementAccess;
-import org.jshmem.atomics.FutexWord;
 import org.jshmem.atomics.HostMemory;
-import org.jshmem.atomics.Words;
-import org.jshmem.heap.Memory;
-import org.jshmem.heap.ThisPe;
 
 /**
  * Carries out PEs' messages on this host's file, in their order. It uses the accesses that the host's own PEs use, so
- * atomics from near and far exclude each other. What it refuses, it throws as an {@link IllegalArgumentException}.
+ * atomics from near and far exclude each other. A refused record is an {@link IllegalArgumentException}.
  */
 final class Requests {
     /*
@@ -30,27 +26,30 @@ final class Requests {
 
     private static final long LINES_AHEAD = 256;
 
-    private final HostMemory memory = new HostMemory(Memory.ALL);
+    private final HostMemory memory;
     private final Bounds bounds;
     private final Answers answers;
     private final int[] nearPes;
 
     /** The PEs that the present message has written to, as a list and as a set. */
-    private final int[] written = new int[ThisPe.PES];
+    private final int[] written;
 
-    private final boolean[] isWritten = new boolean[ThisPe.PES];
+    private final boolean[] isWritten;
     private int writtenCount;
 
     @SuppressWarnings("UnusedVariable") // Keeps the JIT from dropping the loads of fetchLines.
     private int fetched;
 
-    Requests(Bounds bounds, Answers answers, int[] nearPes) {
+    Requests(HostMemory memory, Bounds bounds, Answers answers, int[] nearPes, int pes) {
+        this.memory = memory;
+        written = new int[nearPes.length];
+        isWritten = new boolean[pes];
         this.bounds = bounds;
         this.answers = answers;
         this.nearPes = nearPes;
     }
 
-    /** The offset is that of the header: where to put the data, or 0 for a batch. */
+    /** Carries out one message. The offset is the header's: where to put the data, or 0 for a batch of records. */
     void carryOut(long offset, long data, long bytes) {
         if (offset != 0) {
             put(offset, data, bytes);
@@ -67,7 +66,7 @@ final class Requests {
         while (writtenCount > 0) {
             int pe = written[--writtenCount];
             isWritten[pe] = false;
-            FutexWord.wake(FutexWord.of(pe));
+            memory.wakePe(pe);
         }
     }
 
@@ -82,13 +81,13 @@ final class Requests {
         for (; at <= last && Protocol.kindOf(Protocol.get(at)) == Protocol.UPDATE; at += Protocol.RECORD_BYTES) {
             long offset = Protocol.offsetOf(Protocol.get(at));
             bounds.check(offset, 1);
-            sum += ByteAccess.getPlain(offset);
+            sum += memory.mapping().get(JAVA_BYTE, offset);
         }
         fetched = sum;
         return at;
     }
 
-    /** Returns the address of the next. */
+    /** Returns the address of the next record. */
     private long carryOutRecord(long at, long end) {
         long more = at + Protocol.RECORD_BYTES;
         requireRoom(at, Protocol.RECORD_BYTES, end);
@@ -145,15 +144,15 @@ final class Requests {
     private void put(long offset, long data, long bytes) {
         noteWrite(bounds.check(offset, bytes));
         VarHandle.releaseFence();
-        MemorySegment.copy(NATIVE, data, Memory.ALL, offset, bytes);
+        MemorySegment.copy(NATIVE, data, memory.mapping(), offset, bytes);
     }
 
     private void mirror(long offset, long data, long bytes) {
         if (bytes < Long.BYTES || bounds.check(offset, bytes) != Bounds.NO_PE) {
             throw new IllegalArgumentException(bytes + " bytes at offset " + offset + " are no arrival");
         }
-        MemorySegment.copy(NATIVE, data + Long.BYTES, Memory.ALL, offset + Long.BYTES, bytes - Long.BYTES);
-        Words.setRelease(offset, Protocol.get(data));
+        MemorySegment.copy(NATIVE, data + Long.BYTES, memory.mapping(), offset + Long.BYTES, bytes - Long.BYTES);
+        memory.setRelease(offset, Protocol.get(data));
     }
 
     private void get(long offset, long bytes) {
@@ -161,13 +160,13 @@ final class Requests {
             throw new IllegalArgumentException("a get of " + bytes + " bytes is more than one message holds");
         }
         bounds.check(offset, bytes);
-        answers.addFromFile(offset, (int) bytes);
+        answers.addFrom(memory.mapping().address() + offset, (int) bytes);
     }
 
     private void wake(long futex) {
         boolean isTeams = bounds.checkFutex(futex);
         VarHandle.fullFence();
-        FutexWord.wake(futex);
+        memory.wake(futex);
         for (int i = 0; isTeams && i < nearPes.length; i++) {
             noteWrite(nearPes[i]); // A mailbox's finish waits for its team on its PE's own word.
         }

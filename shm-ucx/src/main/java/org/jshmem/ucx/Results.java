@@ -4,6 +4,7 @@ import static org.jshmem.ucx.Ucp.NATIVE;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** The results that one agent owes this PE, in order, each with the place where it belongs. */
@@ -19,19 +20,23 @@ final class Results {
     private long asked;
     private long answered;
     private long owedBytes;
-    private boolean undelivered;
+    private final AtomicBoolean undelivered = new AtomicBoolean();
 
-    /** How many results have been asked for, in all. It is also the number of the last. */
+    /** A copy of {@link #answered} for threads without the lock. Volatile: the store releases the results' bytes. */
+    private volatile long published;
+
+    /** How many results have been asked for, in all. That is also the number of the last result. */
     long asked() {
         return asked;
     }
 
-    long answered() {
-        return answered;
+    /** Whether the result with this number is in its buffer. Any thread may ask. */
+    boolean has(long number) {
+        return published >= number;
     }
 
     boolean isFull() {
-        return asked - answered == MOST_RESULTS || owedBytes >= MOST_BYTES;
+        return asked - answered >= MOST_RESULTS || owedBytes >= MOST_BYTES;
     }
 
     void expect(MemorySegment buffer, long at, int bytes) {
@@ -43,12 +48,9 @@ final class Results {
         asked++;
     }
 
-    /** Throws once if a result has found its buffer's arena closed. */
-    void checkDelivered() {
-        if (undelivered) {
-            undelivered = false;
-            throw new IllegalStateException("a getNbi's segment was closed before its data had come: call quiet first");
-        }
+    /** Whether a result has found its buffer's arena closed, since the last call. Any thread may ask. */
+    boolean takeUndelivered() {
+        return undelivered.get() && undelivered.getAndSet(false);
     }
 
     /** Takes the next bytes of the agent's answers. */
@@ -64,7 +66,7 @@ final class Results {
             try {
                 MemorySegment.copy(NATIVE, address + done, Objects.requireNonNull(buffers[slot]), places[slot], count);
             } catch (IllegalStateException e) {
-                undelivered = true; // This thread may be in the middle of a send, or not be the program's.
+                undelivered.set(true); // This thread may be in the middle of a send, or not be the program's.
             }
             done += count;
             places[slot] += count;
@@ -74,5 +76,6 @@ final class Results {
                 answered++;
             }
         }
+        published = answered;
     }
 }

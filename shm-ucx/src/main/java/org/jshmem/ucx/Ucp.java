@@ -2,13 +2,14 @@ package org.jshmem.ucx;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import java.io.File;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
-import java.util.Map;
+import java.util.List;
 import org.jshmem.ShmemException;
 
 /**
@@ -17,9 +18,6 @@ import org.jshmem.ShmemException;
  */
 @SuppressWarnings("restricted")
 final class Ucp {
-    /** The variable that names the folder of UCX's libraries. */
-    static final String FOLDER_VARIABLE = "JSHMEM_UCX";
-
     static final int OK = 0;
     static final int IN_PROGRESS = 1;
 
@@ -31,7 +29,10 @@ final class Ucp {
     /** All addresses. UCX hands out bare pointers. */
     static final MemorySegment NATIVE = MemorySegment.NULL.reinterpret(1L << 62);
 
-    private static final String LIBRARY = "libucp.so.0";
+    static final String LIBRARY = "libucp.so.0";
+
+    /** What {@link #LIBRARY} needs, each after the ones that it needs itself. */
+    private static final List<String> DEPENDENCIES = List.of("libucm.so.0", "libucs.so.0", "libuct.so.0");
 
     private static final MethodHandle CALL = Linker.nativeLinker()
             .downcallHandle(FunctionDescriptor.of(
@@ -44,23 +45,24 @@ final class Ucp {
     }
 
     /**
-     * Loads it, set up for one device.
+     * Loads UCX.
      *
-     * @param variables the job's: {@code JSHMEM_UCX}, and any of UCX's own
-     * @throws ShmemException if it is missing or too old
+     * @param folder holds the libraries; empty for wherever the system finds them
+     * @throws ShmemException if UCX is missing or too old
      */
-    static Ucp load(Map<String, String> variables, String device) {
-        configure(variables, device);
-        String folder = variables.getOrDefault(FOLDER_VARIABLE, "");
+    static Ucp load(String folder) {
         Ucp ucp;
         try {
+            if (!folder.isEmpty()) {
+                loadDependencies(folder);
+            }
             ucp = new Ucp(
                     SymbolLookup.libraryLookup(folder.isEmpty() ? LIBRARY : folder + "/" + LIBRARY, Arena.global()));
         } catch (IllegalArgumentException e) {
             throw new ShmemException("a job across hosts needs UCX, but " + LIBRARY + " cannot be loaded from "
-                    + (folder.isEmpty() ? "the system's folders" : FOLDER_VARIABLE + "=" + folder)
+                    + (folder.isEmpty() ? "the system's folders" : folder)
                     + ". Install it with 'apt-get install libucx0'; or with 'micromamba create -p DIR -c conda-forge"
-                    + " ucx', and set " + FOLDER_VARIABLE + "=DIR/lib");
+                    + " ucx', and set " + UcxSettings.FOLDER_VARIABLE + "=DIR/lib");
         }
         String[] version = ucp.version().split("\\D", -1);
         if (Integer.parseInt(version[0]) == MAJOR && Integer.parseInt(version[1]) < MINOR) {
@@ -68,6 +70,36 @@ final class Ucp {
                     "UCX " + ucp.version() + " is too old: install " + MAJOR + "." + MINOR + " or later");
         }
         return ucp;
+    }
+
+    /** By their paths, or the system would take those of another UCX that {@code LD_LIBRARY_PATH} leads to. */
+    private static void loadDependencies(String folder) {
+        for (String name : DEPENDENCIES) {
+            try {
+                SymbolLookup.libraryLookup(folder + "/" + name, Arena.global());
+            } catch (IllegalArgumentException e) {
+                // A library that cannot be loaded alone comes with the next, which reports a real lack.
+            }
+        }
+    }
+
+    /** The folder from which the library has been loaded. */
+    String folder() {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment info = arena.allocate(JAVA_LONG, 4); // A Dl_info, which starts with the file's name.
+            call(findInC("dladdr"), find("ucp_worker_create").address(), info.address(), 0);
+            return new File(NATIVE.getString(info.get(JAVA_LONG, 0)))
+                    .getAbsoluteFile()
+                    .getParent();
+        }
+    }
+
+    /**
+     * Makes UCX's own thread accept no more on a listening socket, and waits until that thread has left its handler.
+     * Returns false if the socket is not UCX's.
+     */
+    boolean stopAccepting(int descriptor) {
+        return (byte) call(find("ucs_async_remove_handler"), descriptor, 1, 0) == OK;
     }
 
     String version() {
@@ -106,37 +138,6 @@ final class Ucp {
             throw unchecked;
         } catch (Throwable impossible) {
             throw new AssertionError(impossible);
-        }
-    }
-
-    /** UCX reads some of these as it loads, so they have to be variables. Those set later win. */
-    private static void configure(Map<String, String> variables, String device) {
-        // Only the transport of that device: any other would listen too. An RDMA device's name ends in its port.
-        set("UCX_TLS", device.contains(":") ? "ib" : "tcp");
-        // A whole message fits one segment, so UCX does not have to put it together.
-        set("UCX_TCP_TX_SEG_SIZE", Integer.toString(Protocol.SEGMENT_BYTES));
-        set("UCX_TCP_RX_SEG_SIZE", Integer.toString(Protocol.SEGMENT_BYTES));
-        set("UCX_WARN_UNUSED_ENV_VARS", "n");
-        set("UCX_VFS_ENABLE", "n");
-        variables.forEach(Ucp::set);
-        set("UCX_NET_DEVICES", device);
-        set("UCX_LOG_FILE", "stderr"); // Standard output is the program's, or the launchers' channel.
-        set("UCX_MAX_EAGER_RAILS", "1"); // Messages on two rails could pass each other.
-        // The JVM needs SIGSEGV for itself, and the launcher SIGHUP.
-        set("UCX_ERROR_SIGNALS", "");
-        set("UCX_DEBUG_SIGNO", "0");
-        // Or UCX would patch mmap while the JVM's threads are in it. Its cache of registrations depends on that.
-        set("UCX_MEM_EVENTS", "n");
-        set("UCX_RCACHE_ENABLE", "n");
-    }
-
-    private static void set(String name, String value) {
-        try (Arena arena = Arena.ofConfined()) {
-            call(
-                    findInC("setenv"),
-                    arena.allocateFrom(name).address(),
-                    arena.allocateFrom(value).address(),
-                    1);
         }
     }
 }

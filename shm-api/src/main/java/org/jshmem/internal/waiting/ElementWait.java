@@ -77,7 +77,7 @@ public final class ElementWait extends LocalWait {
     /** Most answers come within the first spins, which so need neither the thread's object nor its compiled code. */
     private static long watch(Region array, long index, long offset, int shift, Cmp cmp, long value) {
         Peer.flush();
-        for (int left = FIRST_SPINS; left > 0; left--) {
+        for (int left = firstSpins(); left > 0; left--) {
             Thread.onSpinWait();
             long seen = shift == 3 ? WaitWords.load(offset) : Words.getAcquire(offset, 1 << shift);
             array.allocation.checkLive("waitUntil"); // After the load, as in isOver.

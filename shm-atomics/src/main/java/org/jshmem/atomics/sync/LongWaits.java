@@ -33,7 +33,9 @@ final class LongWaits {
     private LongWaits() {}
 
     /** Initialises this class while there is memory: a class that fails to initialise stays unusable. */
-    static void load() {}
+    static void load() {
+        NetworkWaits.load();
+    }
 
     /** Registers the calling thread's wait. Returns null if that cannot be done now. */
     static @Nullable LongWait enter(Wait condition, Epoch epoch, long waitedNanos, boolean untimed) {
@@ -58,6 +60,11 @@ final class LongWaits {
             // The other waiters are left to prove it again.
         }
         STATUS.setStuck(false);
+        republish();
+    }
+
+    /** After a wait has left. The caller holds this class's lock. */
+    static void republish() {
         try {
             publish();
         } catch (VirtualMachineError | LinkageError e) {
@@ -206,7 +213,8 @@ final class LongWaits {
         }
     }
 
-    private static void publish() {
+    /** The caller holds this class's lock. */
+    static void publish() {
         Set<String> lines = new LinkedHashSet<>();
         LongWait oldest = null;
         int count = 0;
@@ -221,9 +229,17 @@ final class LongWaits {
                 oldest = oldest == null ? wait : oldest;
             }
         }
-        STATUS.publish(
-                String.join("\n", lines),
-                oldest == null ? "" : oldest.callSite,
-                oldest == null ? 0 : oldest.sinceMillis);
+        String callSite = oldest == null ? "" : oldest.callSite;
+        long since = oldest == null ? 0 : oldest.sinceMillis;
+        for (NetworkWaits.Entry wait : NetworkWaits.WAITS.values()) {
+            if (lines.size() <= LISTED_WAITS) {
+                lines.add(wait.text());
+            }
+            if (since == 0 || wait.sinceMillis() < since) {
+                callSite = wait.callSite();
+                since = wait.sinceMillis();
+            }
+        }
+        STATUS.publish(String.join("\n", lines), callSite, since);
     }
 }

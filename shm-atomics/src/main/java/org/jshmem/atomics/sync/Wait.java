@@ -3,7 +3,9 @@ package org.jshmem.atomics.sync;
 import java.util.concurrent.locks.LockSupport;
 import org.jshmem.atomics.FutexWord;
 import org.jshmem.atomics.Peer;
+import org.jshmem.atomics.WaitWords;
 import org.jshmem.heap.ThisPe;
+import org.jshmem.heap.job.JobControl;
 import org.jshmem.heap.linux.Syscalls;
 
 /**
@@ -21,23 +23,30 @@ public abstract class Wait {
     private static final int FIRST_POLL_STEP = 5;
     private static final long LONG_WAIT_NANOS = 100_000_000;
 
-    /** Some tens of microseconds; none if the peer needs this CPU, and few if the agent may. */
-    private static final int MOST_SPINS = ThisPe.OVERSUBSCRIBED ? 0 : ThisPe.JOB.spansHosts() ? 16 : 2048;
+    /** Some tens of microseconds; none if the peer needs this CPU. */
+    private static final int MOST_SPINS = ThisPe.OVERSUBSCRIBED ? 0 : 2048;
 
     private static final int FEWEST_SPINS = MOST_SPINS / 32;
 
-    /** How often a caller may test its condition by itself, before it sets up a wait. */
-    protected static final int FIRST_SPINS = FEWEST_SPINS;
+    /** Whether only PEs of other hosts can end a wait, which takes far longer than any spinning. */
+    private static final boolean ALONE_ON_HOST =
+            ThisPe.JOB.spansHosts() && ThisPe.JOB.settings().hostPes() == 1;
+
+    /** Whether the host's agent has to take a PE's CPU. */
+    private static final boolean NO_CPU_FOR_AGENT = ThisPe.JOB.spansHosts()
+            && ThisPe.JOB.settings().hostPes() >= ThisPe.JOB.settings().cpus();
 
     /** Few when PEs share CPUs, because beside a busy process each yield gives away a whole time slice. */
     private static final int YIELDS = ThisPe.OVERSUBSCRIBED ? 8 : 0;
 
     /**
      * Longer than waking an idle CPU takes, even on a busy hypervisor. Otherwise the waker falls asleep in its next wait
-     * before the woken PE gets there, and the two go on taking turns to sleep. Across hosts it is shorter, since a
-     * PE that yields takes turns on a CPU with the agent.
+     * before the woken PE gets there, and the two go on taking turns to sleep.
      */
-    private static final long YIELD_NANOS = ThisPe.OVERSUBSCRIBED ? 0 : ThisPe.JOB.spansHosts() ? 200_000 : 2_000_000;
+    private static final long YIELD_NANOS = ThisPe.OVERSUBSCRIBED ? 0 : 2_000_000;
+
+    /** Shorter, since a PE that yields takes turns on a CPU with the agent. */
+    private static final long YIELD_TO_AGENT_NANOS = 200_000;
 
     /** Likewise longer than the first sleep, for PEs that answer each other with plain puts. */
     private static final long POLLED_YIELD_NANOS = Math.max(YIELD_NANOS, 200_000);
@@ -46,6 +55,16 @@ public abstract class Wait {
     private int spins = MOST_SPINS;
 
     protected Wait() {}
+
+    /** How often a caller may test its condition by itself, before it sets up a wait. */
+    protected static int firstSpins() {
+        return makesWayForAgent() ? 0 : FEWEST_SPINS;
+    }
+
+    /** The load is only a hint, so any order will do. On one host the JIT removes it. */
+    private static boolean makesWayForAgent() {
+        return ALONE_ON_HOST || (NO_CPU_FOR_AGENT && WaitWords.load(JobControl.AGENT_OFFSET) == JobControl.AGENT_BUSY);
+    }
 
     /**
      * Tests the condition, by acquiring loads. It writes nothing that is shared: the deadlock proof relies on that, and
@@ -107,6 +126,9 @@ public abstract class Wait {
     }
 
     private boolean spin() {
+        if (makesWayForAgent()) {
+            return false;
+        }
         for (int left = spins; left > 0; left--) {
             if (isOver()) {
                 spins = MOST_SPINS;
@@ -125,6 +147,7 @@ public abstract class Wait {
 
     private boolean yieldFor(long start, long timeoutNanos) {
         long nanos = Math.min(isPolled() ? POLLED_YIELD_NANOS : YIELD_NANOS, timeoutNanos);
+        nanos = makesWayForAgent() ? Math.min(nanos, YIELD_TO_AGENT_NANOS) : nanos;
         for (int yields = 0; !isOver(); yields++) {
             if (isQueued() || ((yields >= YIELDS || timeoutNanos != FOREVER) && System.nanoTime() - start >= nanos)) {
                 return false;

@@ -25,12 +25,19 @@ import org.jspecify.annotations.Nullable;
  *    264 | global exit  |  0, or bit 32 and the status
  *    272 | met          |  1 once the PEs of a joined job have all come
  *    280 | polled       |  1 if one of them has no native access
+ *    288 | agent        |  0 until the host's agent serves; then 1, or 2 while far PEs keep it busy
  *    512 +--------------+
  *        | texts        |  the name of the StrideLimit; the file's folder
  *  8 KiB +--------------+
  * </pre>
  */
 public final class JobControl {
+    /** Waits read this word through their own accesses, and compare it with {@link #AGENT_BUSY}. */
+    public static final long AGENT_OFFSET = 288;
+
+    public static final long AGENT_BUSY = 2;
+
+    private static final long AGENT_IDLE = 1;
     private static final long MAGIC = 0x4d454d48534aL; // "JSHMEM"
 
     private static final long MAGIC_OFFSET = 0;
@@ -209,6 +216,20 @@ public final class JobControl {
     /** Whether some PE cannot wake another process, so that every wait has to poll. */
     public boolean isPolled() {
         return header.get(POLLED_OFFSET) != 0;
+    }
+
+    /** Lets the PEs of a job across hosts run their program: every connection has been accounted for. */
+    public void markAgentServing() {
+        setAgentBusy(false);
+    }
+
+    public boolean isAgentServing() {
+        return header.get(AGENT_OFFSET) != 0;
+    }
+
+    /** Tells waiting PEs whether the agent needs a CPU. */
+    public void setAgentBusy(boolean busy) {
+        header.set(AGENT_OFFSET, busy ? AGENT_BUSY : AGENT_IDLE);
     }
 
     /** Tells the PEs that they are about to be ended, so that they do not report each other's leaving. */

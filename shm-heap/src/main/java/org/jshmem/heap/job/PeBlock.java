@@ -14,6 +14,7 @@ import java.lang.foreign.MemorySegment;
  *     24 | issued        |  goes up before it sends to another host, if all that it sent before is being confirmed
  *     32 | settled       |  the last value of issued whose messages have all taken effect
  *     40 | host          |  its host's number; written by the launcher
+ *     48 | pending       |  1 while a write to another host has not been confirmed
  *    128 +---------------+
  *        | store counter |  the built-in one; written by any PE
  *    256 +---------------+
@@ -36,6 +37,7 @@ public final class PeBlock {
     private static final long ISSUED_OFFSET = 24;
     private static final long SETTLED_OFFSET = 32;
     private static final long HOST_OFFSET = 40;
+    private static final long PENDING_OFFSET = 48;
     private static final long HOST_NAME_OFFSET = SYNC_AREA_OFFSET + SYNC_AREA_BYTES;
     private static final long FAILURE_OFFSET = 4096;
 
@@ -113,6 +115,14 @@ public final class PeBlock {
 
     public void setSettled(long number) {
         words.set(SETTLED_OFFSET, number);
+    }
+
+    public boolean hasWritesPending() {
+        return words.get(PENDING_OFFSET) != 0;
+    }
+
+    public void setWritesPending(boolean pending) {
+        words.set(PENDING_OFFSET, pending ? 1 : 0);
     }
 
     int host() {

@@ -50,6 +50,12 @@ public final class Machine {
         return memoryInfo("MemAvailable:");
     }
 
+    /** This process's umask; one that keeps files private if Linux does not say. */
+    public int umask() {
+        String octal = KernelFiles.valueOf(files.read("proc/self/status"), "Umask:");
+        return Integer.parseInt(octal.isEmpty() ? "077" : octal, 8);
+    }
+
     /** The soft limit of that name in {@code /proc/self/limits}. */
     public long processLimit(String name) {
         return numberAfter(files.read("proc/self/limits"), name, UNLIMITED);

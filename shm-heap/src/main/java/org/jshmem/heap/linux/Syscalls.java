@@ -32,6 +32,7 @@ public final class Syscalls {
     private static final long MMAP = X86 ? 9 : 222;
     private static final long MADVISE = X86 ? 28 : 233;
     private static final long KILL = X86 ? 62 : 129;
+    private static final long UMASK = X86 ? 95 : 166;
     private static final long GETPPID = X86 ? 110 : 173;
     private static final long PRCTL = X86 ? 157 : 167;
     private static final long FUTEX = X86 ? 202 : 98;
@@ -64,6 +65,10 @@ public final class Syscalls {
 
     public static long parentPid() {
         return call(GETPPID, 0, 0, 0, 0, 0, 0);
+    }
+
+    public static void setUmask(int mask) {
+        call(UMASK, mask, 0, 0, 0, 0, 0);
     }
 
     /** Sends a signal to a process, unless it has gone. */

@@ -30,6 +30,11 @@ public final class StartException extends RuntimeException {
         return new StartException(ExitStatus.CANCELLED, "the job was ended before it had started");
     }
 
+    /** The job's timeout has run out before its PEs ran. */
+    public static StartException timedOut(String message) {
+        return new StartException(ExitStatus.TIMEOUT, message);
+    }
+
     /** What {@code shmemrun} exits with. */
     public int status() {
         return status;

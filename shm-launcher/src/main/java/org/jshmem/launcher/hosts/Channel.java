@@ -62,7 +62,7 @@ final class Channel {
     Inlet inlet(int stream) {
         Inlet inlet = inlets.computeIfAbsent(stream, _ -> new Inlet(this, stream));
         if (broken) {
-            inlet.end();
+            inlet.cut();
         }
         return inlet;
     }
@@ -85,6 +85,8 @@ final class Channel {
                 switch (message) {
                     case HostMessage.Data data -> inlet(data.stream()).add(data.bytes());
                     case HostMessage.Credit credit -> outlet(credit.stream()).credit(credit.bytes());
+                    case HostMessage.StreamFailed failed ->
+                        inlet(failed.stream()).fail(failed.reason());
                     default -> receiver.accept(message);
                 }
             }
@@ -98,7 +100,7 @@ final class Channel {
     /** Ends every stream, once the other side is gone or has been given up. */
     void breakStreams() {
         broken = true;
-        inlets.values().forEach(Inlet::end);
+        inlets.values().forEach(Inlet::cut);
         outlets.values().forEach(Outlet::fail);
     }
 

@@ -2,7 +2,6 @@ package org.jshmem.launcher.hosts;
 
 import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -15,16 +14,19 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jshmem.heap.job.AddressSpace;
 import org.jshmem.heap.job.HostMap;
 import org.jshmem.heap.job.JobControl;
 import org.jshmem.heap.job.JobSettings;
+import org.jshmem.heap.linux.Machine;
 import org.jshmem.launcher.exit.StartException;
 import org.jshmem.launcher.program.JobCommand;
 import org.jshmem.launcher.supervise.CallerDescriptors;
 import org.jshmem.launcher.supervise.PeGroup;
 import org.jshmem.launcher.supervise.PeProcess;
 import org.jshmem.launcher.supervise.ProcessOptions;
+import org.jshmem.launcher.supervise.Supervisor;
 import org.jshmem.profile.Profiling;
 import org.jspecify.annotations.Nullable;
 
@@ -40,12 +42,17 @@ public final class Cluster implements AutoCloseable {
     private final HostMap map;
     private final ProcessOptions processes;
     private final BooleanSupplier cancelled;
+    private final @Nullable Duration timeout;
+    private final long startedAt = System.nanoTime();
     private final List<RemoteHost> hosts = new ArrayList<>();
     private final List<HostMessage.Prepared> prepared = new ArrayList<>();
     private final List<RemotePe> pes = new ArrayList<>();
     private volatile @Nullable HostWatch watch;
 
-    public Cluster(HostOptions options, ProcessOptions processes, BooleanSupplier cancelled) {
+    /** The job's timeout counts from now. It is null if there is none. */
+    public Cluster(
+            HostOptions options, ProcessOptions processes, @Nullable Duration timeout, BooleanSupplier cancelled) {
+        this.timeout = timeout;
         this.options = options;
         this.processes = processes;
         this.cancelled = cancelled;
@@ -64,29 +71,43 @@ public final class Cluster implements AutoCloseable {
         for (String name : map.names()) {
             List<String> shell = name.equals(options.thisHost()) ? List.of() : options.remoteShell();
             hosts.add(new RemoteHost(hosts.size(), name, shell, build, group::say, this::tellWatch));
-            hosts.getLast()
-                    .channel
-                    .send(new HostMessage.Plan(
-                            map,
-                            hosts.getLast().number,
-                            command.requests(),
-                            settings.heapCap(),
-                            settings.verbose(),
-                            shmDir == null ? null : shmDir.toAbsolutePath().toString(),
-                            processes.placement(),
-                            processes.reportBindings(),
-                            group.mergesStreams(),
-                            processes.input().equals(ProcessOptions.NO_INPUT) ? -1 : processes.inputPe(),
-                            profiles,
-                            options.network(),
-                            token));
+        }
+        List<String> addresses = map.size() == 1 ? List.of("") : NetworkDevice.lookUp(map.names());
+        int umask = Machine.current().umask();
+        for (RemoteHost host : hosts) {
+            host.channel.send(new HostMessage.Plan(
+                    map,
+                    host.number,
+                    addresses,
+                    command.requests(),
+                    settings.heapCap(),
+                    settings.verbose(),
+                    shmDir == null ? null : shmDir.toAbsolutePath().toString(),
+                    processes.placement(),
+                    processes.reportBindings(),
+                    group.mergesStreams(),
+                    processes.input().equals(ProcessOptions.NO_INPUT) ? -1 : processes.inputPe(),
+                    profiles,
+                    options.network(),
+                    umask,
+                    token));
         }
         Map<String, Long> checksums = command.checksums();
         for (RemoteHost host : hosts) {
-            prepared.add((HostMessage.Prepared) host.await(cancelled));
+            prepared.add((HostMessage.Prepared) await(host));
             requireSameProgram(host, checksums, prepared.getLast().checksums());
-            requireSameUcx(host, prepared.getLast().ucxVersion());
+            requireSameUcx(host);
         }
+        agents().stream()
+                .map(HostMessage.AgentReport::note)
+                .filter(Objects::nonNull)
+                .distinct()
+                .forEach(group::say);
+    }
+
+    /** When the hosts began to start, as {@link System#nanoTime}. */
+    public long startedAt() {
+        return startedAt;
     }
 
     /** The distance between heaps that suits every host. */
@@ -112,15 +133,15 @@ public final class Cluster implements AutoCloseable {
         return pes;
     }
 
-    /** Starts the PEs. */
+    /** Starts the PEs. They connect before their program runs, and the {@link HostWatch} sees to their admission. */
     public void start() throws InterruptedException {
         connectInput();
         HostMessage start = new HostMessage.Start(
-                space(), prepared.stream().map(HostMessage.Prepared::address).toList());
+                space(), agents().stream().map(HostMessage.AgentReport::address).toList());
         hosts.forEach(host -> host.channel.send(start));
         Objects.requireNonNull(watch).start();
         for (RemoteHost host : hosts) {
-            ((HostMessage.Started) host.await(cancelled))
+            ((HostMessage.Started) await(host))
                     .pids()
                     .forEach((pe, pid) -> pes.get(pe).started(pid));
             host.showErrors();
@@ -138,8 +159,8 @@ public final class Cluster implements AutoCloseable {
         hosts.forEach(host -> host.channel.send(new HostMessage.Finish()));
         for (RemoteHost host : hosts) {
             try {
-                HostMessage message = host.await(() -> false);
-                for (; message instanceof HostMessage.CounterPage page; message = host.await(() -> false)) {
+                HostMessage message = host.await(() -> {});
+                for (; message instanceof HostMessage.CounterPage page; message = host.await(() -> {})) {
                     profiling.counters().copyIn(page.bytes(), page.offset());
                 }
                 for (int pe : map.pesOn(host.number)) {
@@ -172,6 +193,27 @@ public final class Cluster implements AutoCloseable {
         }
     }
 
+    private HostMessage await(RemoteHost host) throws InterruptedException {
+        return host.await(() -> {
+            if (cancelled.getAsBoolean()) {
+                throw StartException.cancelled();
+            }
+            if (timeout != null
+                    && Duration.ofNanos(System.nanoTime() - startedAt).compareTo(timeout) >= 0) {
+                throw StartException.timedOut("timeout: the job has not started after " + Supervisor.inSeconds(timeout)
+                        + " s, and still waits for host " + host.name);
+            }
+        });
+    }
+
+    /** Of the hosts that are prepared so far; none if the job has only one host. */
+    private List<HostMessage.AgentReport> agents() {
+        return prepared.stream()
+                .map(HostMessage.Prepared::agent)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
     private void tellWatch(RemoteHost host, HostMessage message) {
         HostWatch running = watch;
         if (running != null) {
@@ -181,12 +223,13 @@ public final class Cluster implements AutoCloseable {
 
     private void connectInput() {
         Redirect input = processes.input();
-        OutputStream to = pes.get(processes.inputPe()).input();
+        Outlet to = pes.get(processes.inputPe()).input();
+        Consumer<String> failJob = Objects.requireNonNull(watch)::noteTrouble;
         if (input.type() == Redirect.Type.INHERIT) {
-            InputPump.startFromOwn(to);
+            InputPump.sendOwn(to, failJob);
         } else if (input.type() == Redirect.Type.READ && !input.equals(ProcessOptions.NO_INPUT)) {
             try {
-                InputPump.start(new FileInputStream(input.file()), to);
+                InputPump.send(new FileInputStream(input.file()).getChannel(), to, failJob);
             } catch (IOException e) {
                 throw new StartException("cannot read the input, " + e.getMessage(), e);
             }
@@ -208,8 +251,12 @@ public final class Cluster implements AutoCloseable {
     }
 
     /** Releases of UCX do not always understand each other. */
-    private void requireSameUcx(RemoteHost host, String version) {
-        String first = prepared.getFirst().ucxVersion();
+    private void requireSameUcx(RemoteHost host) {
+        if (map.size() == 1) {
+            return;
+        }
+        String first = agents().getFirst().ucxVersion();
+        String version = agents().getLast().ucxVersion();
         if (!version.equals(first)) {
             throw new StartException("host " + host.name + " has UCX " + version + ", but host " + hosts.getFirst().name
                     + " has " + first + ": install one release on every host, or name its folder in JSHMEM_UCX");

@@ -13,27 +13,21 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
-import org.jshmem.heap.job.AddressSpace;
+import org.jshmem.atomics.sync.DeadlockProof;
 import org.jshmem.heap.job.JobControl;
-import org.jshmem.heap.job.JobFile;
 import org.jshmem.heap.job.JobSettings;
-import org.jshmem.heap.job.Log;
-import org.jshmem.heap.linux.Machine;
+import org.jshmem.heap.linux.Syscalls;
 import org.jshmem.launcher.exit.StartException;
-import org.jshmem.launcher.linux.JobFiles;
 import org.jshmem.launcher.linux.Requirements;
-import org.jshmem.launcher.linux.Storage;
-import org.jshmem.launcher.output.JobOutput;
-import org.jshmem.launcher.output.LineSink;
+import org.jshmem.launcher.pe.RelayedInput;
 import org.jshmem.launcher.program.JobCommand;
 import org.jshmem.launcher.program.JvmRequest;
+import org.jshmem.launcher.supervise.HostSetUp;
 import org.jshmem.launcher.supervise.PeProcess;
 import org.jshmem.launcher.supervise.PeStarter;
 import org.jshmem.launcher.supervise.ProcessOptions;
 import org.jshmem.profile.Counters;
-import org.jshmem.ucx.Agent;
-import org.jshmem.ucx.Directory;
+import org.jshmem.ucx.Outgoing;
 import org.jspecify.annotations.Nullable;
 
 /** One host's part of a job: its file, its PEs and its agent. All of it goes with this process. */
@@ -45,14 +39,13 @@ final class HostJob {
     private final Channel channel;
     private final int[] numbers;
     private final JobSettings settings;
-    private final Storage storage;
-    private final JobFiles files;
+    private final HostSetUp setUp;
     private final JobCommand command;
-    private final Map<String, String> ucxVariables;
-    private final String device;
-    private final @Nullable Agent agent;
+    /** Null if the job has only this host. */
+    private final @Nullable HostNetwork network;
+
     private final List<PeProcess> pes = new ArrayList<>();
-    private final Map<Integer, JobOutput> outputs = new ConcurrentHashMap<>();
+    private final Map<Integer, PeOutput> outputs = new HashMap<>();
     private @Nullable JobControl control;
     private @Nullable Counters counters;
 
@@ -66,53 +59,60 @@ final class HostJob {
         List<JvmRequest> programs =
                 plan.programs().stream().map(JvmRequest::onThisHost).toList();
         programs.forEach(HostJob::requireFolder);
-        storage = Storage.choose(plan.shmDir() == null ? null : Path.of(plan.shmDir()), settings);
-        files = new JobFiles(storage);
-        command = new JobCommand(programs, settings, files);
+        Syscalls.setUmask(plan.umask()); // The PEs inherit it.
+        setUp = new HostSetUp(settings, plan.shmDir() == null ? null : Path.of(plan.shmDir()));
+        command = setUp.prepare(programs, settings);
         Requirements.requireDescriptors(numbers.length);
-        ucxVariables = Directory.variablesIn(programs.getFirst().applyVariables(new HashMap<>()));
-        List<String> others = new ArrayList<>(plan.hosts().names());
-        others.remove(plan.host());
-        device = others.isEmpty() ? "" : NetworkDevice.choose(plan.network(), others);
-        agent = others.isEmpty() ? null : new Agent(plan.token(), ucxVariables, device);
+        network = plan.hosts().size() == 1 ? null : new HostNetwork(plan);
     }
 
     HostMessage.Prepared prepared() {
-        return new HostMessage.Prepared(
-                command.checksums(),
-                AddressSpace.plan(settings.pes(), command.javaHeapBytes(), Machine.current()),
-                settings.cpus(),
-                agent == null ? "" : agent.ucxVersion(),
-                agent == null ? new byte[0] : agent.address());
+        HostMessage.AgentReport agent = network == null
+                ? null
+                : new HostMessage.AgentReport(
+                        network.agent.address(), network.agent.ucxVersion(), network.device.note());
+        return new HostMessage.Prepared(command.checksums(), setUp.planSpace(settings), settings.cpus(), agent);
     }
 
     HostReporter start(HostMessage.Start start) throws IOException {
-        Path file = files.create(JobFile.NAME_PREFIX);
-        JobControl job = JobFile.format(file, storage.folder(), settings, start.space(), Arena.global());
+        JobControl job = setUp.format(settings, start.space(), Arena.global());
         job.setHosts(plan.hosts());
         control = job;
-        command.setJobFile(file);
         if (plan.profiles()) {
-            counters = new Counters(files.create("jshmem-profile-"), settings.pes());
+            counters = new Counters(setUp.files().create("jshmem-profile-"), settings.pes());
             command.addTool(Counters.class, counters.jvmOptions());
         }
-        if (agent != null) {
-            Directory directory = new Directory(plan.token(), device, ucxVariables, start.addresses());
-            Path path = files.write("jshmem-directory-", directory::writeTo);
-            command.addTool(Agent.class, Directory.jvmOptions(path.toString()));
-            // This process maps the file as a PE does, and so uses the very same atomics.
-            System.setProperty(JobFile.PATH_PROPERTY, file.toString());
-            System.setProperty(JobFile.PE_PROPERTY, Integer.toString(numbers[0]));
-            agent.start(start.addresses());
+        if (network != null) {
+            network.connect(start.agents(), setUp.files(), command);
         }
-        if (settings.verbose()) {
-            Log.decision(
-                    "launcher",
-                    numbers.length + " PEs on " + settings.cpus() + " CPUs; " + job.describeLayout()
-                            + (agent == null ? "" : "; UCX " + agent.ucxVersion() + " on " + device));
-        }
+        setUp.log(job, numbers[0]);
         startPes(job);
-        return new HostReporter(job, pes, agent, plan.hosts().size());
+        return new HostReporter(job, pes, network == null ? null : network.agent);
+    }
+
+    boolean isConnecting() {
+        return network != null && network.isConnecting();
+    }
+
+    /** Tells the job's launcher of this host's connections, if the last PE has just made its own. */
+    void reportConnections() throws IOException {
+        List<Outgoing> connections = network == null ? null : network.takeConnections(pes);
+        if (connections != null) {
+            channel.send(new HostMessage.Connected(connections));
+        }
+    }
+
+    void admit(List<String> expected) {
+        Objects.requireNonNull(network).agent.admit(expected);
+        channel.send(new HostMessage.Admitted());
+    }
+
+    void serve() {
+        Objects.requireNonNull(network).agent.serve(setUp.jobFile());
+    }
+
+    void announce(HostMessage.Deadlock proof) {
+        DeadlockProof.announce(Objects.requireNonNull(control), proof.report(), proof.stuckNumbers());
     }
 
     /** Notices exits, and kills the PEs whose grace is over. */
@@ -122,7 +122,8 @@ final class HostJob {
                 if (pe.exitValue() == 0 && pe.block.failure().read().isEmpty()) {
                     pe.block.markExited();
                 }
-                Thread.ofPlatform().name("jshmem-drain").daemon().start(() -> endStreams(pe));
+                PeOutput output = Objects.requireNonNull(outputs.get(pe.number));
+                Thread.ofPlatform().name("jshmem-drain").daemon().start(() -> output.endWhenDrained(pe));
             } else if (pe.wasSignalled()) {
                 pe.end(Duration.ZERO);
             }
@@ -168,20 +169,18 @@ final class HostJob {
                 plan.reportBindings() ? text -> channel.send(new HostMessage.Say(text)) : null);
         Map<Integer, Long> pids = new LinkedHashMap<>();
         for (int number : numbers) {
-            Outlet output = channel.outlet(Channel.stream(number, 1));
-            Outlet error = plan.mergesStreams() ? output : channel.outlet(Channel.stream(number, 2));
-            boolean reads = number == plan.inputPe();
-            outputs.put(number, new JobOutput(output, error, false, null));
-            starter.start(
-                    number,
-                    reads ? Redirect.PIPE : ProcessOptions.NO_INPUT,
-                    outputOf(number).sinksFor(number, settings.pes()),
-                    pes);
+            PeOutput output = new PeOutput(channel, number, settings.pes(), plan.mergesStreams());
+            Path inputEnding = number == plan.inputPe() ? setUp.files().create("jshmem-input-") : null;
+            if (inputEnding != null) {
+                command.addOption("-D" + RelayedInput.PROPERTY + number + "=" + inputEnding);
+            }
+            outputs.put(number, output);
+            starter.start(number, inputEnding != null ? Redirect.PIPE : ProcessOptions.NO_INPUT, output.sinks, pes);
             PeProcess pe = pes.getLast();
             pids.put(number, pe.pid());
             Thread.ofVirtual().start(() -> announceExit(pe));
-            if (reads) {
-                InputPump.start(channel.inlet(Channel.stream(number, 0)), pe.input());
+            if (inputEnding != null) {
+                InputPump.deliver(channel.inlet(Channel.stream(number, 0)), pe.input(), inputEnding);
             }
         }
         channel.send(new HostMessage.Started(pids));
@@ -190,28 +189,6 @@ final class HostJob {
     private void announceExit(PeProcess pe) {
         pe.reap();
         channel.send(new HostMessage.Exited());
-    }
-
-    /** The pipes may never end, if a child of the PE holds them. */
-    private void endStreams(PeProcess pe) {
-        try {
-            while (!pe.isDrained()) {
-                Thread.yield();
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
-        LineSink failed = outputOf(pe.number).failedSink();
-        if (failed != null) {
-            channel.send(new HostMessage.Refused(failed.describeFailure())); // The streams must not seem whole.
-            return;
-        }
-        channel.outlet(Channel.stream(pe.number, 1)).close();
-        channel.outlet(Channel.stream(pe.number, 2)).close();
-    }
-
-    private JobOutput outputOf(int number) {
-        return Objects.requireNonNull(outputs.get(number));
     }
 
     private PeProcess pe(int number) {

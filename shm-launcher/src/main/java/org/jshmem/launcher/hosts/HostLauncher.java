@@ -12,7 +12,6 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.jshmem.ShmemException;
-import org.jshmem.atomics.sync.DeadlockProof;
 import org.jshmem.heap.job.HeapException;
 import org.jshmem.launcher.exit.ExitStatus;
 import org.jshmem.launcher.exit.StartException;
@@ -28,6 +27,9 @@ final class HostLauncher {
     private static final Duration TIME_TO_START = RemoteHost.TIME_TO_ANSWER.multipliedBy(2);
 
     private static final long TICK_MILLIS = 100;
+
+    /** The program waits until the last PE is seen to have connected. */
+    private static final long CONNECTING_TICK_MILLIS = 4;
 
     private final Channel channel;
     private final BlockingQueue<HostMessage> messages = new LinkedBlockingQueue<>();
@@ -69,7 +71,8 @@ final class HostLauncher {
 
     private int serve() throws IOException, InterruptedException {
         while (true) {
-            HostMessage message = messages.poll(TICK_MILLIS, TimeUnit.MILLISECONDS);
+            long tick = job != null && job.isConnecting() ? CONNECTING_TICK_MILLIS : TICK_MILLIS;
+            HostMessage message = messages.poll(tick, TimeUnit.MILLISECONDS);
             Duration limit = reporter == null ? TIME_TO_START : Channel.SILENCE_LIMIT;
             if (message instanceof HostMessage.Closed) {
                 return 0;
@@ -85,6 +88,7 @@ final class HostLauncher {
             }
             if (job != null) {
                 job.tend();
+                job.reportConnections();
             }
         }
     }
@@ -100,10 +104,11 @@ final class HostLauncher {
                 job.tend();
                 channel.send(reporter.answer(poll));
             }
+            case HostMessage.Admit admit -> job.admit(admit.expected());
+            case HostMessage.Serve _ -> job.serve();
             case HostMessage.End end -> job.end(end.pe(), end.grace());
             case HostMessage.Signal signal -> job.signal(signal.pe(), signal.number());
-            case HostMessage.Deadlock proof ->
-                DeadlockProof.announce(org.jshmem.heap.ThisPe.JOB, proof.report(), proof.stuckNumbers());
+            case HostMessage.Deadlock proof -> job.announce(proof);
             case HostMessage.Finish _ -> job.finish();
             default -> throw new IllegalStateException("unexpected " + message);
         }

@@ -10,6 +10,8 @@ import org.jshmem.heap.job.FailureRecord;
 import org.jshmem.heap.job.HostMap;
 import org.jshmem.launcher.program.JvmRequest;
 import org.jshmem.launcher.supervise.Placement;
+import org.jshmem.ucx.AgentAddress;
+import org.jshmem.ucx.Outgoing;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,10 @@ import org.jspecify.annotations.Nullable;
  *                                 &lt;--   Prepared, or Refused
  * Start                           --&gt;
  *                                 &lt;--   Say, ..., Started; or Refused
+ *                                 &lt;--   Connected             these four are the {@link Admission}
+ * Admit                           --&gt;
+ *                                 &lt;--   Admitted, or Refused
+ * Serve                           --&gt;
  * Poll, End, Signal, Deadlock     &lt;-&gt;   Report, Exited; and both ways Data and Credit
  * Finish                          --&gt;
  *                                 &lt;--   CounterPage, ..., Finished
@@ -28,10 +34,18 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // Messages are never compared.
 sealed interface HostMessage extends Serializable {
-    /** The whole job. The input's PE is -1 if none has any. */
+    /**
+     * The whole job.
+     *
+     * @param host the number of the host that gets this message
+     * @param addresses each host's, as the job's launcher knows it; an empty text if it knows none
+     * @param inputPe -1 if no PE gets any input
+     * @param umask the caller's
+     */
     record Plan(
             HostMap hosts,
             int host,
+            List<String> addresses,
             List<JvmRequest> programs,
             long heapCap,
             boolean verbose,
@@ -42,18 +56,38 @@ sealed interface HostMessage extends Serializable {
             int inputPe,
             boolean profiles,
             @Nullable String network,
+            int umask,
             long token)
             implements HostMessage {}
 
-    /** The last two are empty if the job has only this host. */
-    record Prepared(Map<String, Long> checksums, AddressSpace space, int cpus, String ucxVersion, byte[] address)
-            implements HostMessage {}
+    /** The agent is null if the job has only this host. */
+    record Prepared(
+            Map<String, Long> checksums,
+            AddressSpace space,
+            int cpus,
+            @Nullable AgentReport agent) implements HostMessage {}
+
+    /** The note is as {@link NetworkDevice#note}. */
+    record AgentReport(
+            AgentAddress address,
+            String ucxVersion,
+            @Nullable String note) implements Serializable {}
 
     record Refused(String reason) implements HostMessage {}
 
-    record Start(AddressSpace space, List<byte[]> addresses) implements HostMessage {}
+    record Start(AddressSpace space, List<AgentAddress> agents) implements HostMessage {}
 
     record Started(Map<Integer, Long> pids) implements HostMessage {}
+
+    /** Every process of a host has connected. */
+    record Connected(List<Outgoing> connections) implements HostMessage {}
+
+    /** The address and port from which each of the job's connections to this host's agent comes. */
+    record Admit(List<String> expected) implements HostMessage {}
+
+    record Admitted() implements HostMessage {}
+
+    record Serve() implements HostMessage {}
 
     /** Asks for a report, and brings what has changed of other hosts' PEs. */
     record Poll(long round, boolean ending, Map<Integer, PeState> peers) implements HostMessage {}
@@ -69,16 +103,19 @@ sealed interface HostMessage extends Serializable {
      * The answer to a poll.
      *
      * @param pes those that have changed
-     * @param settled whether all that this host's PEs had sent before has taken effect
+     * @param news the changes that the other hosts' PEs may now learn of
+     * @param settled whether all that this host's PEs had sent before this report has taken effect
      * @param silences for each host, the milliseconds since its agent was last heard
+     * @param trouble a report that ends the job; null if all is well
      */
     record Report(
             long round,
             Map<Integer, PeReport> pes,
+            Map<Integer, PeState> news,
             boolean settled,
             @Nullable Integer globalExit,
             long[] silences,
-            @Nullable String agentFailure)
+            @Nullable String trouble)
             implements HostMessage {}
 
     /** A PE has exited, so the next poll should not wait. */
@@ -94,6 +131,9 @@ sealed interface HostMessage extends Serializable {
 
     /** Bytes of one of a PE's streams; none at its end. */
     record Data(int stream, byte[] bytes) implements HostMessage {}
+
+    /** Ends a stream whose source has failed. */
+    record StreamFailed(int stream, String reason) implements HostMessage {}
 
     /** That many bytes of a stream have been read. */
     record Credit(int stream, int bytes) implements HostMessage {}

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jshmem.atomics.sync.DeadlockProof;
 import org.jshmem.atomics.sync.PeState;
 import org.jshmem.heap.job.HostMap;
@@ -29,16 +30,14 @@ final class HostWatch extends Thread {
     private static final class Watched {
         final RemoteHost host;
 
-        /** Its PEs' last states; and what it has not been told yet of the others'. */
-        final Map<Integer, PeState> states = new HashMap<>();
-
+        /** What this host has not been told yet of the other hosts' PEs. */
         final Map<Integer, PeState> untold = new HashMap<>();
 
         boolean started;
         boolean lost;
         int turnsUnanswered;
 
-        /** The round of its last report, if that was settled. */
+        /** The round of the host's last report, if that report was settled. */
         long settledRound = -1;
 
         Watched(RemoteHost host) {
@@ -51,11 +50,11 @@ final class HostWatch extends Thread {
     private final List<RemotePe> pes;
     private final List<Watched> hosts = new ArrayList<>();
     private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
-    private final Map<Integer, PeState> passedOn = new HashMap<>();
+    private final Admission admission;
     private final DeadlockProof proof;
     private final CutLinks links;
     private long round;
-    private volatile @Nullable String trouble;
+    private final AtomicReference<@Nullable String> trouble = new AtomicReference<>();
 
     HostWatch(JobControl control, HostMap map, List<RemoteHost> remoteHosts, List<RemotePe> pes) {
         super("jshmem-hosts");
@@ -64,6 +63,7 @@ final class HostWatch extends Thread {
         this.map = map;
         this.pes = pes;
         remoteHosts.forEach(host -> hosts.add(new Watched(host)));
+        admission = new Admission(remoteHosts.stream().map(host -> host.channel).toList());
         proof = new DeadlockProof(control);
         links = new CutLinks(map.names());
     }
@@ -76,7 +76,7 @@ final class HostWatch extends Thread {
     /** The first thing that has gone wrong with a host or a link; null if nothing has. */
     @Nullable
     String trouble() {
-        return trouble;
+        return trouble.get();
     }
 
     @Override
@@ -106,8 +106,13 @@ final class HostWatch extends Thread {
         switch (message) {
             case HostMessage.Started _ -> watched.started = true;
             case HostMessage.Report report -> take(watched, report);
+            case HostMessage.Connected connected -> admission.noteConnected(connected.connections());
+            case HostMessage.Admitted _ -> admission.noteAdmitted();
             case HostMessage.Exited _ -> poll(watched);
-            case HostMessage.Refused refused -> lose(watched, refused.reason());
+            case HostMessage.Refused refused -> {
+                noteTrouble("host " + watched.host.name + ": " + refused.reason());
+                lose(watched, refused.reason());
+            }
             case HostMessage.Closed _ -> lose(watched, watched.host.ending());
             default -> {} // An answer to the job's thread.
         }
@@ -130,33 +135,21 @@ final class HostWatch extends Thread {
         watched.untold.clear();
     }
 
+    @SuppressWarnings("ReferenceEquality")
     private void take(Watched watched, HostMessage.Report report) {
         watched.turnsUnanswered = 0;
+        noteTrouble(report.trouble()); // Like the next, before the exit of a PE is seen.
         if (report.globalExit() != null) {
-            control.requestGlobalExit(report.globalExit()); // Before the exit of the PE that asked is seen.
+            control.requestGlobalExit(report.globalExit());
         }
-        report.pes().forEach((pe, its) -> {
-            pes.get(pe).update(its);
-            watched.states.put(pe, its.state().forPeers());
-        });
-        if (report.agentFailure() != null) {
-            noteTrouble("the agent of host " + watched.host.name + " has stopped: " + report.agentFailure());
-        }
+        report.pes().forEach((pe, its) -> pes.get(pe).update(its));
+        hosts.stream().filter(other -> other != watched).forEach(other -> other.untold.putAll(report.news()));
         noteTrouble(links.update(watched.host.number, report.silences()));
         watched.settledRound = report.settled() ? report.round() : -1;
         if (report.settled() && map.size() > 1) {
-            passOn(watched);
+
             lookForDeadlock();
         }
-    }
-
-    @SuppressWarnings("ReferenceEquality")
-    private void passOn(Watched source) {
-        source.states.forEach((pe, state) -> {
-            if (!state.equals(passedOn.put(pe, state))) {
-                hosts.stream().filter(other -> other != source).forEach(other -> other.untold.put(pe, state));
-            }
-        });
     }
 
     /** The proof takes a step when every host has answered a poll that was sent after the last step. */
@@ -181,9 +174,8 @@ final class HostWatch extends Thread {
         }
     }
 
-    private void noteTrouble(@Nullable String report) {
-        if (trouble == null) {
-            trouble = report;
-        }
+    /** Ends the job with a report, unless that is null. Any thread may call it. */
+    void noteTrouble(@Nullable String report) {
+        trouble.compareAndSet(null, report);
     }
 }

@@ -4,6 +4,7 @@ import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import org.jspecify.annotations.Nullable;
 
 /** The reading end of a stream in a {@link Channel}. */
 final class Inlet extends InputStream {
@@ -13,6 +14,8 @@ final class Inlet extends InputStream {
     private int position;
     private int uncredited;
     private boolean ended;
+    private boolean cut;
+    private @Nullable String failure;
 
     Inlet(Channel channel, int stream) {
         this.channel = channel;
@@ -28,8 +31,25 @@ final class Inlet extends InputStream {
         notifyAll();
     }
 
-    void end() {
+    /** Ends the stream because the channel is gone, unless it has ended already. */
+    synchronized void cut() {
+        cut |= !ended;
         add(new byte[0]);
+    }
+
+    /** Ends the stream because the other side could not read its source. */
+    synchronized void fail(String reason) {
+        failure = reason;
+        add(new byte[0]);
+    }
+
+    synchronized boolean isCut() {
+        return cut;
+    }
+
+    /** What {@link #fail} was given; null if it has not been called. */
+    synchronized @Nullable String failure() {
+        return failure;
     }
 
     /** Whether more may come than has already. */

@@ -53,6 +53,14 @@ final class Outlet extends OutputStream {
         }
     }
 
+    /** Ends the stream, and tells the reader that the source has failed. */
+    synchronized void closeWithFailure(String reason) {
+        if (!closed) {
+            channel.send(new HostMessage.StreamFailed(stream, reason));
+            fail();
+        }
+    }
+
     @Override
     public synchronized void close() {
         if (!closed) {

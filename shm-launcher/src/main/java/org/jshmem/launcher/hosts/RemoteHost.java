@@ -12,8 +12,8 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jshmem.launcher.exit.ExitStatus;
 import org.jshmem.launcher.exit.StartException;
 
@@ -37,7 +37,7 @@ final class RemoteHost {
     /** The answers that the job's thread waits for. */
     private final BlockingQueue<HostMessage> answers = new LinkedBlockingQueue<>();
 
-    /** Its standard error so far. It explains a failure to start, and is otherwise shown once the job runs. */
+    /** The host's standard error so far. It explains a failure to start, and is otherwise shown once the job runs. */
     private final List<String> errors = new ArrayList<>();
 
     private boolean showsErrors;
@@ -45,7 +45,7 @@ final class RemoteHost {
     private volatile boolean greeted;
 
     /**
-     * Starts it, and does not wait.
+     * Starts the host's launcher, and does not wait.
      *
      * @param remoteShell empty for this host
      * @param watcher gets the messages that concern a running job, on any thread
@@ -71,13 +71,19 @@ final class RemoteHost {
         Thread.ofPlatform().name("jshmem-channel").daemon().start(() -> read(build, watcher));
     }
 
-    /** Waits for its next answer, and throws if there is none. */
-    HostMessage await(BooleanSupplier cancelled) throws InterruptedException {
+    /**
+     * Waits for the host's next answer, and throws if there is none.
+     *
+     * @param checkPatience throws if the caller will wait no longer
+     */
+    HostMessage await(Runnable checkPatience) throws InterruptedException {
         long deadline = System.nanoTime() + TIME_TO_ANSWER.toNanos();
-        while (!cancelled.getAsBoolean()) {
+        while (true) {
+            checkPatience.run();
             HostMessage answer = answers.poll(20, TimeUnit.MILLISECONDS);
             if (answer instanceof HostMessage.Refused refused) {
-                throw new StartException("host " + name + ": " + refused.reason());
+                errorReader.join(Duration.ofMillis(200)); // UCX writes its own reasons to standard error.
+                throw new StartException("host " + name + ": " + refused.reason() + keptErrors());
             } else if (answer instanceof HostMessage.Closed) {
                 throw cannotStart(ending());
             } else if (answer instanceof HostMessage.Say said) {
@@ -89,7 +95,6 @@ final class RemoteHost {
                 throw cannotStart("it has not answered for " + TIME_TO_ANSWER.toSeconds() + " s");
             }
         }
-        throw StartException.cancelled();
     }
 
     synchronized void showErrors() {
@@ -98,7 +103,7 @@ final class RemoteHost {
         errors.clear();
     }
 
-    /** How its process has ended, once its channel has. */
+    /** How the process has ended. Call it once the channel has ended. */
     String ending() throws InterruptedException {
         boolean ended = process.waitFor(Duration.ofMillis(500));
         errorReader.join(Duration.ofMillis(200));
@@ -106,7 +111,7 @@ final class RemoteHost {
                 + (ended ? ExitStatus.describe(process.exitValue()) : "has closed its output");
     }
 
-    /** Once its channel is closed it ends its PEs and exits. This waits for that, but only until the deadline. */
+    /** A host's launcher ends its PEs and exits once its channel is closed. Waits for that, until the deadline. */
     void reap(long deadline) throws InterruptedException {
         if (!process.waitFor(lost || !greeted ? 0 : deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
             kill();
@@ -114,7 +119,7 @@ final class RemoteHost {
         }
     }
 
-    /** Gives it up. If it still runs, it ends its PEs when it finds its channel closed or silent. */
+    /** Gives the host up. If its launcher still runs, that ends the PEs when it finds the channel closed or silent. */
     void lose() {
         lost = true;
         channel.breakStreams();
@@ -129,9 +134,12 @@ final class RemoteHost {
         descendants.forEach(ProcessHandle::destroyForcibly);
     }
 
-    private synchronized StartException cannotStart(String cause) {
-        StringBuilder text = new StringBuilder("cannot start JShmem on host " + name + ": " + cause);
-        errors.forEach(line -> text.append("\n  ").append(line));
+    private synchronized String keptErrors() {
+        return errors.stream().map(line -> "\n  " + line).collect(Collectors.joining());
+    }
+
+    private StartException cannotStart(String cause) {
+        StringBuilder text = new StringBuilder("cannot start JShmem on host " + name + ": " + cause + keptErrors());
         if (!remoteShell.isEmpty()) {
             text.append("\nSee that '" + HostCommand.trial(remoteShell, name) + "' works, and that the host has"
                     + " this Java and this release of JShmem at the same paths. --remote-shell names another command.");
@@ -147,13 +155,14 @@ final class RemoteHost {
                     theirs.isEmpty()
                             ? new HostMessage.Closed()
                             : new HostMessage.Refused("it has JShmem " + theirs + ", but shmemrun is " + build
-                                    + ": install one" + " release on every host"));
+                                    + ": install one release on every host"));
             return;
         }
         greeted = true;
         channel.read(in, message -> {
             switch (message) {
-                case HostMessage.Report _, HostMessage.Exited _ -> watcher.accept(this, message);
+                case HostMessage.Report _, HostMessage.Exited _, HostMessage.Connected _, HostMessage.Admitted _ ->
+                    watcher.accept(this, message);
                 default -> {
                     watcher.accept(this, message);
                     answers.add(message);

@@ -1,6 +1,5 @@
 package org.jshmem.launcher.hosts;
 
-import java.io.OutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,7 +10,7 @@ import org.jshmem.launcher.output.LineSink;
 import org.jshmem.launcher.output.Relay;
 import org.jshmem.launcher.supervise.PeProcess;
 
-/** A PE that a host's launcher runs. What is known of it comes from that launcher's reports. */
+/** A PE that a host's launcher runs. What is known of the PE comes from that launcher's reports. */
 final class RemotePe extends PeProcess {
     private final Channel channel;
     private final List<Relay> relays = new ArrayList<>();
@@ -45,7 +44,7 @@ final class RemotePe extends PeProcess {
         }
     }
 
-    /** Its host is lost. That is the failure to report, and not this PE's end. */
+    /** The PE's host is lost. That loss is the failure to report, and not this PE's end. */
     void lose() {
         if (isAlive()) {
             lost = true;
@@ -69,7 +68,7 @@ final class RemotePe extends PeProcess {
     }
 
     @Override
-    public OutputStream input() {
+    public Outlet input() {
         return channel.outlet(Channel.stream(number, 0));
     }
 
@@ -94,7 +93,7 @@ final class RemotePe extends PeProcess {
         exited.await(millis, TimeUnit.MILLISECONDS);
     }
 
-    /** Its host's launcher does this and the next, when its channel is closed. */
+    /** The host's launcher kills and reaps the process when the channel is closed. */
     @Override
     public void kill() {}
 
@@ -118,7 +117,7 @@ final class RemotePe extends PeProcess {
         }
     }
 
-    /** Its streams always end: its host's launcher gives up on a pipe that a child holds. */
+    /** The streams always end: the host's launcher gives up on a pipe that a child holds. */
     @Override
     protected boolean isRelayed(long goneAt) throws InterruptedException {
         for (Relay relay : relays) {

@@ -6,6 +6,7 @@ import java.lang.module.ModuleFinder;
 import java.lang.ref.Reference;
 import java.lang.reflect.InvocationTargetException;
 import java.util.Arrays;
+import org.jshmem.atomics.Far;
 import org.jshmem.atomics.sync.LingerWatch;
 import org.jshmem.heap.Attachment;
 import org.jshmem.heap.job.FailureRecord;
@@ -63,6 +64,7 @@ public final class Boot {
     private static void run(String[] args) throws ReflectiveOperationException {
         byte[] reserve = new byte[RESERVE_BYTES];
         try {
+            prepareForHosts();
             if (Boolean.getBoolean(VECTOR_API_PROPERTY)) {
                 loadVectorApi();
             }
@@ -73,6 +75,22 @@ public final class Boot {
             MainMethod.find(args[0].split(BETWEEN_CLASSES, -1)).invoke(Arrays.copyOfRange(args, 1, args.length));
         } finally {
             Reference.reachabilityFence(reserve);
+        }
+    }
+
+    /** A PE connects before any of the program runs, since nothing listens afterwards. */
+    private static void prepareForHosts() {
+        String inputEnding =
+                System.getProperty(RelayedInput.PROPERTY.concat(System.getProperty(JobFile.PE_PROPERTY, "")));
+        if (inputEnding != null) {
+            RelayedInput.install(inputEnding);
+        }
+        if (System.getProperty(JobFile.TRANSPORT_PROPERTY) != null) {
+            try {
+                Far.connect();
+            } catch (LinkageError e) {
+                throw new StartException(String.valueOf(e.getMessage()), e);
+            }
         }
     }
 

@@ -45,6 +45,13 @@ public final class JobCommand {
         return all;
     }
 
+    /** Gives a JVM option to the PEs that have not started yet. */
+    public void addOption(String option) {
+        for (PeCommand program : programs) {
+            program.addOption(option);
+        }
+    }
+
     /** Tells the PEs where the job's file is. */
     public void setJobFile(Path file) {
         for (PeCommand program : programs) {

@@ -90,6 +90,10 @@ public final class PeCommand {
         return Checksums.ofProgram(executable, classPath.getFirst());
     }
 
+    void addOption(String option) {
+        options.add(option);
+    }
+
     void setJobFile(Path file) {
         options.add("-D" + JobFile.PATH_PROPERTY + "=" + file);
     }

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -53,7 +54,7 @@ public final class Supervisor {
     private final StallWatch stalls;
     private final Reporter reporter;
     private final Failures failures;
-    private final long startedAt = System.nanoTime();
+    private long startedAt = System.nanoTime();
 
     private @Nullable Stop stop;
     private boolean failedFirst;
@@ -80,6 +81,16 @@ public final class Supervisor {
         stalls = new StallWatch(pes, control.settings().cpus());
         reporter = new Reporter(output.error());
         failures = new Failures(control);
+    }
+
+    /** A timeout as the user would write it. */
+    public static String inSeconds(Duration timeout) {
+        return BigDecimal.valueOf(timeout.toMillis(), 3).stripTrailingZeros().toPlainString();
+    }
+
+    /** For a job whose start has used up a part of its timeout. The time is as {@link System#nanoTime}. */
+    public void countTimeoutFrom(long nanoTime) {
+        startedAt = nanoTime;
     }
 
     public Verdict watch() throws InterruptedException {
@@ -182,9 +193,7 @@ public final class Supervisor {
     private void noticeStops() {
         noticeLostOutput();
         if (stop == null && isOverdue()) {
-            String seconds = BigDecimal.valueOf(timeout == null ? 0 : timeout.toMillis(), 3)
-                    .stripTrailingZeros()
-                    .toPlainString();
+            String seconds = inSeconds(Objects.requireNonNull(timeout));
             reporter.report(
                     List.of("timeout: the job has not ended after " + seconds + " s\n" + WaitReport.of(control)));
             stop(ExitStatus.TIMEOUT, Duration.ZERO);

@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import org.jshmem.tests.support.Command;
 import org.jshmem.tests.support.Effort;
 import org.jshmem.tests.support.TestHosts.Ucx;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -50,6 +51,15 @@ class HostsExamplesTest extends OnTestHosts {
                 .isNotEmpty()
                 .isEqualTo(
                         ON_ONE_HOST.computeIfAbsent(example, _ -> results(Command.shmemrun("-n", 4, program, words))));
+    }
+
+    @Test
+    void bfsFinishesOnThreeHostsAtItsDefaultSize() {
+        onlyInAFullRun();
+
+        assertThat(results(hosts.shmemrun(
+                        "host1,host2,host3", "-cp", Command.ROOT.resolve("examples/target/classes"), "Bfs")))
+                .anyMatch(line -> line.startsWith("16 valid searches"));
     }
 
     /** Times and rates are the only numbers with a point. */

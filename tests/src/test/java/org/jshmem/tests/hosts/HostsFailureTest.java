@@ -2,8 +2,10 @@ package org.jshmem.tests.hosts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import org.jshmem.tests.support.Command;
 import org.jshmem.tests.support.Outcome;
 import org.jshmem.tests.support.Running;
 import org.junit.jupiter.api.Test;
@@ -106,12 +108,89 @@ class HostsFailureTest extends OnTestHosts {
     }
 
     @Test
-    void anAgentIgnoresAnotherJobsMessageAndRefusesOneOutOfBounds(@TempDir Path folder) {
-        Outcome job = hosts.shmemrun("host1,host2", Programs.of(Programs.StrayMessages.class), folder.resolve("copy"))
+    void anAgentRefusesAMessageOutOfBounds() {
+        Outcome job = hosts.shmemrun("host1,host2", Programs.of(Programs.StrayMessage.class))
                 .run()
                 .assertStatus(1);
 
-        assertThat(job.lines()).containsExactly("PE 0: the word is 0");
         assertThat(job.err()).contains("the agent of host host2 has stopped", "at offset 256");
+    }
+
+    @Test
+    void aWaitForAHostIsInTheStatusAndAHaltWithAPutPendingFailsTheJob() throws IOException {
+        try (Running job = hosts.shmemrun("host1,host2", Programs.of(Mishaps.Halts.class))
+                .interactive()
+                .start()) {
+            Programs.awaitReady(job, 2);
+            long agent = Programs.pidsOf(job, 1)[1];
+            job.signal("STOP", agent);
+
+            job.type("get\n");
+            job.until(
+                    "the wait in the status",
+                    () -> Command.shmemrun("--status", job.pid())
+                            .run()
+                            .out()
+                            .matches(
+                                    "(?s).*PE 0 on host host1: .* waiting for host host2 to answer, at .*Mishaps.java:\\d+.*"));
+            job.type("halt\n");
+            job.until("the report", () -> job.err().contains("PE 0 on host host1 has halted while its writes"));
+
+            job.signal("CONT", agent);
+            job.await().assertStatus(1);
+        }
+    }
+
+    @Test
+    void anInputThatCannotBeReadFailsThePeThatReadsIt() {
+        Command job = Command.bash(
+                "\"$SHMEMRUN\" --remote-shell \"$1\" -H host2 \"${@:2}\" 0>/dev/null", // As nohup leaves it.
+                hosts.remoteShell(),
+                Programs.of(Mishaps.Reads.class));
+
+        assertThat(job.run().assertStatus(1).err()).contains("PE 0 on host host2 threw java.io.IOException");
+    }
+
+    @ParameterizedTest(name = "the {0}")
+    @CsvSource({"launcher", "agent"})
+    void aPeSeesNoEndOfItsInputWhenALauncherIsKilled(String victim, @TempDir Path folder) throws IOException {
+        onlyInAFullRun();
+        Path result = folder.resolve("result");
+        try (Running job = hosts.shmemrun("host2,host1", Programs.of(Mishaps.Reads.class), result)
+                .interactive()
+                .start()) {
+            job.type("a part");
+            Programs.awaitReady(job, 2);
+
+            job.signal("KILL", victim.equals("launcher") ? job.pid() : Programs.pidsOf(job, 0)[1]);
+
+            job.await(Running.PROMPTLY);
+        }
+        assertThat(result).doesNotExist();
+    }
+
+    @ParameterizedTest(name = "after {0} calls")
+    @CsvSource({"1", "100000"})
+    void aStackOverflowInAFarCallGivesNoWrongValue(int callsBefore) {
+        onlyInAFullRun();
+
+        Outcome job = hosts.shmemrun("host1,host2", Programs.of(Mishaps.Overflows.class), callsBefore)
+                .run();
+
+        assertThat(job.lines()).allMatch("right"::equals);
+        if (job.status() != 0 || job.lines().isEmpty()) { // The overflow may also come outside the library.
+            assertThat(job.assertStatus(1).err()).contains("are unusable", "StackOverflowError");
+        }
+    }
+
+    @Test
+    void aWaitForAPeThatHasLeftEndsThoughItsNeighbourFillsASlowLink() {
+        onlyInAFullRun();
+        hosts.on("host1", "tc qdisc add dev eth0 root tbf rate 100mbit burst 256k latency 20ms");
+
+        Outcome job = hosts.shmemrun("host1:2,host2", Programs.of(Mishaps.LeavesBesideTraffic.class))
+                .run();
+
+        assertThat(job.assertStatus(1).err()).contains("DeadlockException", "PE 0 has");
     }
 }

@@ -11,6 +11,7 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -79,7 +80,7 @@ class HostsJobTest extends OnTestHosts {
     }
 
     @Test
-    void aWaitingJobShowsItsStatusAndHasFewConnectionsOnOneDevice() throws IOException {
+    void aWaitingJobShowsItsStatusAndHasFewConnectionsOnOneDeviceAndListensOnNothing() throws IOException {
         hosts.on("host1", "ip link add other0 up type veth peer name other1 && ip address add 10.78.0.1/24 dev other0");
 
         try (Running job = hosts.shmemrun("host1:2,host2:2", Programs.of(Programs.Straggler.class))
@@ -91,19 +92,52 @@ class HostsJobTest extends OnTestHosts {
                     () -> status(job).contains("PE 3 on host host2: heap 8 bytes; for ")
                             && status(job).split("barrierAll, waiting for PE 0,", -1).length == 4);
 
-            assertThat(hosts.on("host1", "ss -Hlntu").lines())
-                    .hasSize(3) // The agent and two PEs.
-                    .allMatch(line -> line.contains(" 10.77.0.1:"));
-            // Each PE's with the other host's agent, and the agents' own. UCX may make one in each direction.
-            assertThat(hosts.on("host1", "ss -Hnt state established").lines()).hasSizeBetween(5, 10);
+            assertThat(hosts.on("host1", "ss -Hlntu") + hosts.on("host2", "ss -Hlntu"))
+                    .isEmpty();
+            // Each PE's with the other host's agent, and the agents' own.
+            assertThat(hosts.on("host1", "ss -Hnt state established").lines())
+                    .hasSize(5)
+                    .allMatch(containing(" 10.77.0.1:"));
             for (int pe = 0; pe < 2; pe++) {
                 assertThat(hosts.on("host1", "ss -Hntp state established").lines())
                         .filteredOn(containing("pid=" + Programs.pidsOf(job, pe)[0] + ","))
-                        .hasSizeBetween(1, 2);
+                        .hasSize(1);
             }
             job.type("go\n");
             job.await().assertHealthy();
         }
+    }
+
+    /** The JVM answers SIGQUIT with a thread dump, which must stay out of the channel. */
+    @Test
+    void signalsToTheProcessGroupOrToAHostsLauncherEndNothing() throws IOException {
+        Command command = hosts.shmemrun("host1,host2", Programs.of(Mishaps.CountsSignals.class));
+        try (Running job =
+                hosts.inside("host1", command).under("setsid").interactive().start()) {
+            Programs.awaitReady(job, 2);
+
+            job.signal("USR1", Programs.pidsOf(job, 1)[1]);
+            job.signal("QUIT", Programs.pidsOf(job, 1)[1]);
+            job.until("the thread dump", () -> job.err().contains("host host2: Full thread dump"));
+            Command.bash("kill -USR1 -- -$1", job.pid()).run().assertHealthy();
+            job.until("the signal on host1", () -> job.out().contains("PE 0: signal"));
+            job.type("go\n");
+
+            assertThat(job.await().assertStatus(0).lines())
+                    .containsOnlyOnce("PE 0: signal")
+                    .contains("PE 1: signal");
+        }
+    }
+
+    @Test
+    void aPeThatNeverCallsInitIsAdmittedAllTheSame() {
+        onlyInAFullRun();
+
+        assertThat(hosts.shmemrun("host1,host2", Programs.of(Mishaps.NeverCallsInit.class))
+                        .run()
+                        .assertHealthy()
+                        .lines())
+                .containsExactly("listening: false", "listening: false");
     }
 
     @Test
@@ -136,7 +170,14 @@ class HostsJobTest extends OnTestHosts {
     void theJavaApiRunsSeveralProgramsEachOnItsHosts() throws IOException, InterruptedException {
         onlyInAFullRun();
         Program program = Program.mainClass(Programs.CLASSES.toString(), Programs.Surroundings.class.getName());
-        ByteArrayOutputStream output = new ByteArrayOutputStream();
+        List<String> writers = new ArrayList<>();
+        ByteArrayOutputStream output = new ByteArrayOutputStream() {
+            @Override
+            public synchronized void write(byte[] bytes, int offset, int length) {
+                writers.add(Thread.currentThread().getName());
+                super.write(bytes, offset, length);
+            }
+        };
 
         try (Job job = Job.builder(program)
                 .hosts("host2,host1")
@@ -146,6 +187,7 @@ class HostsJobTest extends OnTestHosts {
                 .arguments("second")
                 .remoteShell(hosts.remoteShell())
                 .network("eth0")
+                .reportBindings(true)
                 .input(Redirect.PIPE)
                 .output(output)
                 .error(output)
@@ -161,7 +203,10 @@ class HostsJobTest extends OnTestHosts {
                 .containsPattern("PE 0: host2, 2 here.*\\[first]")
                 .containsPattern("PE 1: host1, 1 here.*\\[first]")
                 .containsPattern("PE 2: host2, 2 here.*\\[second]")
-                .contains("PE 0: read 3 bytes");
+                .contains("PE 0: read 3 bytes", "PE 1 on host host1 ");
+        assertThat(writers)
+                .as("an output may block, and a channel's reader must not")
+                .doesNotContain("jshmem-channel");
     }
 
     private static String status(Running job) {

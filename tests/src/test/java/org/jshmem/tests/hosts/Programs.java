@@ -7,7 +7,6 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -25,12 +24,8 @@ import org.jshmem.Team;
 import org.jshmem.atomics.Action;
 import org.jshmem.atomics.Far;
 import org.jshmem.atomics.LongAccess;
-import org.jshmem.atomics.Transport;
-import org.jshmem.heap.Memory;
-import org.jshmem.heap.ThisPe;
 import org.jshmem.tests.support.Command;
 import org.jshmem.tests.support.Running;
-import org.jshmem.ucx.UcxTransport;
 
 /** The programs of these tests. */
 final class Programs {
@@ -57,7 +52,7 @@ final class Programs {
         return new long[] {Long.parseLong(words[2]), Long.parseLong(words[3])};
     }
 
-    private static void ready(Shmem shmem) {
+    static void ready(Shmem shmem) {
         ProcessHandle self = ProcessHandle.current();
         shmem.barrierAll();
         IO.println("ready " + shmem.myPe() + " " + self.pid() + " "
@@ -244,13 +239,17 @@ final class Programs {
             }
         }
 
-        /** The last PE leaves without close, and with a put pending. */
+        /** The last PE leaves without close, with a put pending, and makes one more call in a late shutdown hook. */
         private void aPeThatHasExitedIsStillServed() {
             LongArray words = shmem.allocLongs(2);
             words.set(0, 40 + me);
             long pid = shmem.world().broadcast(ProcessHandle.current().pid(), last);
             if (me == last) {
-                words.on(0).put(1, 5);
+                words.on(0).put(1, 2);
+                Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+                    LockSupport.parkNanos(200_000_000); // Most likely after the library's own hook.
+                    words.on(0).atomicAdd(1, 3);
+                }));
                 return;
             }
             while (ProcessHandle.of(pid).isPresent()) {
@@ -264,30 +263,15 @@ final class Programs {
         }
     }
 
-    /** PE 0 sends PE 1's agent what no PE's calls would: a message of another job, and then one out of bounds. */
-    static final class StrayMessages {
-        void main(String[] args) throws IOException {
+    /** PE 0 sends PE 1's agent what no PE's calls would: a message out of bounds. */
+    static final class StrayMessage {
+        void main() {
             try (Shmem shmem = Shmem.init()) {
-                LongArray word = shmem.allocLongs(1);
                 if (shmem.myPe() == 0) {
-                    long displacement = word.segment().address() - Memory.ALL.address() - ThisPe.offsetOf(0, 0);
-                    Transport stranger = withAnotherToken(Path.of(args[0]));
-                    stranger.update(1, LongAccess.INSTANCE, Action.PUT, ThisPe.offsetOf(1, displacement), 1);
-                    stranger.flush();
-                    word.waitUntil(0, Cmp.EQ, 1, Duration.ofMillis(500));
-                    shmem.printf("the word is %d", word.on(1).get(0));
                     Far.TRANSPORT.update(1, LongAccess.INSTANCE, Action.PUT, 256, 1); // The header's "ending".
                 }
                 shmem.barrierAll();
             }
-        }
-
-        private static Transport withAnotherToken(Path copy) throws IOException {
-            String property = "jshmem.internal.directory";
-            byte[] directory = Files.readAllBytes(Path.of(System.getProperty(property)));
-            directory[0] ^= 1;
-            System.setProperty(property, Files.write(copy, directory).toString());
-            return new UcxTransport();
         }
     }
 
