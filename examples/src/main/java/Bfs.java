@@ -2,6 +2,7 @@ import java.util.SplittableRandom;
 import org.jshmem.ByteArray;
 import org.jshmem.IntArray;
 import org.jshmem.LongArray;
+import org.jshmem.Mailbox;
 import org.jshmem.Op;
 import org.jshmem.RemoteLongs;
 import org.jshmem.Shmem;
@@ -12,8 +13,8 @@ import org.jshmem.Team;
  * second (TEPS).
  *
  * <p>Each PE owns a block of vertices, with their neighbours, their parents and their bits of the visited bitmap. A
- * small frontier pushes: it claims a neighbour by compare-swap on its parent, and marks it by fetch-or. A large
- * frontier is collected on every PE, and each unvisited vertex looks for a parent in it, which skips most edges.
+ * small frontier pushes: it sends each of its edges to the neighbour's owner, by mailbox. A large frontier is collected
+ * on every PE, and each unvisited vertex looks for a parent in it, which skips most edges.
  */
 final class Bfs {
     private static final String USAGE = """
@@ -44,6 +45,9 @@ final class Bfs {
     private final LongArray frontier;
     private final LongArray wholeFrontier;
 
+    /** Carries edges from the frontier, each to the owner of the vertex that it reaches. */
+    private final Mailbox visits;
+
     private Bfs(Shmem shmem, int scale) {
         this.shmem = shmem;
         this.scale = scale;
@@ -57,6 +61,7 @@ final class Bfs {
         starts = shmem.allocLongs(block + 1);
         edges = generateEdges();
         neighbours = distributeEdges();
+        visits = shmem.allocMailbox(message -> visit(message.getInt(), message.getInt()));
     }
 
     public static void main(String[] args) {
@@ -127,32 +132,34 @@ final class Bfs {
 
     /** Counts each vertex's edges, sums the counts to the end of each list, then fills the lists from the end. */
     private IntArray distributeEdges() {
-        for (long i = 0; i < edges.length(); i++) {
-            int vertex = edges.get(i);
-            starts.on(vertex / block).atomicInc(vertex % block);
-        }
-        shmem.barrierAll();
+        sendAllEdges(shmem.allocMailbox(message -> {
+            int v = message.getInt();
+            message.getInt();
+            starts.set(v, starts.get(v) + 1);
+        }));
         for (int v = 1; v <= block; v++) {
             starts.set(v, starts.get(v) + starts.get(v - 1));
         }
         IntArray lists = shmem.allocInts(world.reduce(Op.MAX, starts.get(block)));
-
-        // An atomic waits for the puts before it, so these go in batches, whose cache misses overlap.
-        int[] pes = new int[1024];
-        long[] places = new long[pes.length];
-        int[] others = new int[pes.length];
-        for (long done = 0; done < edges.length(); done += pes.length) {
-            int count = (int) Math.min(pes.length, edges.length() - done);
-            for (int i = 0; i < count; i++) {
-                int vertex = edges.get(done + i);
-                pes[i] = vertex / block;
-                places[i] = starts.on(pes[i]).atomicFetchAdd(vertex % block, -1) - 1;
-                others[i] = edges.get((done + i) ^ 1);
-            }
-            lists.scatter(pes, places, others, count);
-        }
-        shmem.barrierAll();
+        sendAllEdges(shmem.allocMailbox(message -> {
+            int v = message.getInt();
+            starts.set(v, starts.get(v) - 1);
+            lists.set(starts.get(v), message.getInt());
+        }));
         return lists;
+    }
+
+    /** Sends each edge to the owners of both its ends, and frees the mailbox. */
+    private void sendAllEdges(Mailbox mailbox) {
+        for (long i = 0; i < edges.length(); i++) {
+            send(mailbox, edges.get(i), edges.get(i ^ 1));
+        }
+        mailbox.free();
+    }
+
+    /** Tells a vertex's owner the vertex's place in its block, and the edge's other end. */
+    private void send(Mailbox mailbox, int vertex, int other) {
+        mailbox.to(vertex / block).putInt(vertex % block).putInt(other).send();
     }
 
     /** Graph500 searches only from a vertex that has an edge to another. */
@@ -170,7 +177,7 @@ final class Bfs {
         parents.fill(NONE);
         visited.fill(0);
         if (root / block == shmem.myPe()) {
-            claim(root, root);
+            visit(root % block, root);
         }
         long[] seen = new long[block / Long.SIZE];
         while (true) {
@@ -180,7 +187,7 @@ final class Bfs {
                 seen[word] = visited.get(word);
                 found += Long.bitCount(frontier.get(word));
             }
-            long size = world.reduce(Op.SUM, found); // Nobody goes on before all have read their bitmaps.
+            long size = world.reduce(Op.SUM, found);
             if (size == 0) {
                 return;
             } else if (size < vertices / 256) {
@@ -188,7 +195,6 @@ final class Bfs {
             } else {
                 pull();
             }
-            shmem.barrierAll();
         }
     }
 
@@ -197,25 +203,22 @@ final class Bfs {
             for (long bits = frontier.get(word); bits != 0; bits &= bits - 1) {
                 int v = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
                 for (long i = starts.get(v), end = starts.get(v + 1); i < end; i++) {
-                    claim(neighbours.get(i), shmem.myPe() * block + v);
+                    send(visits, neighbours.get(i), shmem.myPe() * block + v);
                 }
             }
         }
+        visits.finish();
     }
 
-    /** The bitmap is small enough to stay in the cache, so a get from it saves most of the atomics. */
-    private void claim(int vertex, int parent) {
-        int pe = vertex / block;
-        int v = vertex % block;
-        long bit = 1L << v;
-        RemoteLongs bitmap = visited.on(pe);
-        boolean isNew = (bitmap.atomicFetch(v / Long.SIZE) & bit) == 0; // A get would race with the others' updates.
-        if (isNew && parents.on(pe).atomicCompareSwap(v, NONE, parent) == NONE) {
-            require((bitmap.atomicFetchOr(v / Long.SIZE, bit) & bit) == 0, vertex, "was claimed twice");
+    /** Only a vertex's owner writes to it, so plain loads and stores will do. The bitmap stays in the cache. */
+    private void visit(int v, int parent) {
+        long word = visited.get(v / Long.SIZE);
+        if ((word & (1L << v)) == 0) {
+            visited.set(v / Long.SIZE, word | (1L << v));
+            parents.set(v, parent);
         }
     }
 
-    /** Each PE writes only to its own vertices here, so plain stores will do. */
     private void pull() {
         world.fcollect(wholeFrontier, frontier);
         for (int word = 0; word < visited.length(); word++) {
