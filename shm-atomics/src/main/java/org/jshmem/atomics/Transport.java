@@ -41,7 +41,7 @@ public interface Transport {
     /** Wakes the sleepers on a lock's or a team's futex word. Any write to a PE wakes that PE's own. */
     void wake(int pe, long futex);
 
-    /** Sends every batch. */
+    /** Sends every batch. It does not wait for a link that is full, whose batch follows as soon as there is room. */
     void flush();
 
     /** Waits for the results of all earlier calls. */
