@@ -2,11 +2,15 @@ package org.jshmem;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.Lock;
 import org.jshmem.atomics.sync.Breakable;
 import org.jshmem.atomics.sync.CallSite;
 import org.jshmem.atomics.sync.Deadlock;
 import org.jshmem.atomics.sync.TicketLock;
+import org.jshmem.atomics.sync.Wait;
 import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.memory.Allocation;
@@ -15,11 +19,12 @@ import org.jshmem.internal.session.Allocations;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One lock for the whole job, held by a thread and granted in order of arrival. It is not reentrant. A holder sees all
- * that earlier holders wrote. {@link Shmem#allocLock} makes one; in C it is a symmetric {@code long}.
+ * One lock for the whole job, held by a thread and granted in order of arrival. It is not reentrant, and has no
+ * conditions. A holder sees all that earlier holders wrote. {@link Shmem#allocLock} makes one; in C it is a symmetric
+ * {@code long}.
  */
 @SuppressWarnings("ReferenceEquality") // Of threads.
-public final class GlobalLock {
+public final class GlobalLock implements Lock {
     private final Allocations allocations;
     private final Allocation allocation;
     private final long displacement;
@@ -58,28 +63,47 @@ public final class GlobalLock {
      * @throws DeadlockException if this thread holds it already, its holder has left the job, or the lock is
      *     unusable because one of its calls ended with an {@link Error}, or a wait in the middle of its queue failed
      */
+    @Override
     public void lock() {
-        checkLive("lock");
-        if (holder == Thread.currentThread()) {
-            throw new DeadlockException("lock, at " + CallSite.find() + ", can never end: this thread of PE "
-                    + ThisPe.NUMBER + " holds the lock already, and a GlobalLock is not reentrant");
+        checkNotHeld("lock");
+        acquire("lock", false, Wait.FOREVER);
+    }
+
+    /**
+     * As {@link #lock}, but gives up at an interrupt. While eight or more hold the lock or wait for it, later callers of
+     * {@code lock} may overtake this one.
+     *
+     * @throws InterruptedException if this thread is interrupted before or while it waits. The lock stays usable
+     * @throws DeadlockException as {@link #lock} does
+     */
+    @Override
+    public void lockInterruptibly() throws InterruptedException {
+        checkNotHeld("lockInterruptibly");
+        checkInterrupt("lockInterruptibly");
+        if (!acquire("lockInterruptibly", true, Wait.FOREVER)) {
+            checkInterrupt("lockInterruptibly");
         }
-        boolean notified = Listeners.before(Operation.LOCK, Listeners.NO_PE, 0);
-        try {
-            Thread self = Thread.currentThread();
-            tickets.lock();
-            holder = self; // Before any further call: if that finds no stack, this thread can still unlock.
-            if (!allocation.isLive()) {
-                holder = null;
-                tickets.unlock(); // Another thread closed the library meanwhile, so this one could never unlock.
-                throw allocation.dead("lock");
-            }
-            observeLocked();
-        } catch (Deadlock proof) {
-            throw new DeadlockException(proof.report());
-        } finally {
-            Listeners.after(notified, Operation.LOCK, Listeners.NO_PE, 0);
+    }
+
+    /**
+     * As {@link #lockInterruptibly}, for a limited time. The lock stays usable if the time runs out.
+     *
+     * @param time how long to wait; with 0 or less this is {@link #tryLock()}
+     * @param unit the unit of {@code time}
+     * @return whether this call took the lock
+     * @throws InterruptedException if this thread is interrupted before or while it waits
+     * @throws IllegalStateException if the lock is unusable: see {@link #lock}
+     */
+    @Override
+    public boolean tryLock(long time, TimeUnit unit) throws InterruptedException {
+        checkLive("tryLock");
+        checkInterrupt("tryLock");
+        long nanos = Math.min(unit.toNanos(time), Wait.FOREVER - 1);
+        if (nanos <= 0 ? tryLock() : acquire("tryLock", true, nanos)) {
+            return true;
         }
+        checkInterrupt("tryLock");
+        return false;
     }
 
     /**
@@ -88,6 +112,7 @@ public final class GlobalLock {
      * @return whether this call took it
      * @throws IllegalStateException if the lock is unusable: see {@link #lock}
      */
+    @Override
     public boolean tryLock() {
         checkLive("tryLock");
         boolean notified = Listeners.before(Operation.TRY_LOCK, Listeners.NO_PE, 0);
@@ -109,6 +134,7 @@ public final class GlobalLock {
      *
      * @throws IllegalMonitorStateException if this thread does not hold it
      */
+    @Override
     public void unlock() {
         checkLive("unlock");
         if (holder != Thread.currentThread()) {
@@ -132,9 +158,59 @@ public final class GlobalLock {
         }
     }
 
+    /**
+     * Refuses, since a condition's waiters and signals would have to span PEs.
+     *
+     * @throws UnsupportedOperationException always
+     */
+    @Override
+    public Condition newCondition() {
+        throw new UnsupportedOperationException(
+                "newCondition: a GlobalLock has no conditions; unlock it, and use waitUntil on a symmetric array");
+    }
+
     /** Frees the lock, which nobody may hold; a collective of the world. C: {@code shmem_free}. */
     public void free() {
         allocations.free(TicketLock.BYTES, displacement, this::checkFreeable, this::release);
+    }
+
+    /** Returns false if the wait may give up, and has. */
+    private boolean acquire(String call, boolean mayGiveUp, long timeoutNanos) {
+        boolean notified = Listeners.before(Operation.LOCK, Listeners.NO_PE, 0);
+        try {
+            Thread self = Thread.currentThread();
+            if (!mayGiveUp) {
+                tickets.lock();
+            } else if (!tickets.lockOrGiveUp(timeoutNanos)) {
+                return false;
+            }
+            holder = self; // Before any further call: if that finds no stack, this thread can still unlock.
+            if (!allocation.isLive()) {
+                holder = null;
+                tickets.unlock(); // Another thread closed the library meanwhile, so this one could never unlock.
+                throw allocation.dead(call);
+            }
+            observeLocked();
+            return true;
+        } catch (Deadlock proof) {
+            throw new DeadlockException(proof.report());
+        } finally {
+            Listeners.after(notified, Operation.LOCK, Listeners.NO_PE, 0);
+        }
+    }
+
+    private void checkNotHeld(String call) {
+        checkLive(call);
+        if (holder == Thread.currentThread()) {
+            throw new DeadlockException(call + ", at " + CallSite.find() + ", can never end: this thread of PE "
+                    + ThisPe.NUMBER + " holds the lock already, and a GlobalLock is not reentrant");
+        }
+    }
+
+    private static void checkInterrupt(String call) throws InterruptedException {
+        if (Thread.interrupted()) {
+            throw new InterruptedException(call + ": this thread was interrupted, and has not taken the lock");
+        }
     }
 
     private void observeLocked() {

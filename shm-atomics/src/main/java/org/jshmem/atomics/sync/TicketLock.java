@@ -1,6 +1,7 @@
 package org.jshmem.atomics.sync;
 
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jshmem.atomics.FutexWord;
 import org.jshmem.atomics.Peer;
@@ -16,6 +17,7 @@ import org.jshmem.heap.ThisPe;
  *    8 | serving   |  the ticket that holds the lock. This and the next two are in one copy on each host
  *   16 | abandoned |  the lowest ticket that will never be passed on, and the PE that gave it up; or 0
  *   24 | holder    |  1 + the last ticket that held the lock on another host, and its PE; or 0
+ *   64 | skipped   |  eight words, in the same copies: see SkippedTickets
  *  128 +-----------+
  *      | held      |  in each PE's copy: 1 + the last ticket with which it held the lock
  *  136 | queued    |  in each PE's copy: 1 + the lowest ticket with which it waits; see TurnQueue
@@ -43,6 +45,7 @@ public final class TicketLock extends Breakable {
     private enum Step {
         LOCK,
         TRY_LOCK,
+        LOCK_OR_GIVE_UP,
         UNLOCK
     }
 
@@ -57,6 +60,10 @@ public final class TicketLock extends Breakable {
     private final long farHolder;
     private final long held;
     private final TurnQueue queue;
+    private final SkippedTickets skipped;
+
+    /** This PE's threads in {@link #lockOrGiveUp}. Those that have no ticket yet are not in the queue. */
+    private final AtomicInteger impatient = new AtomicInteger();
 
     /** The ticket after the holder's. Only the holder uses it. */
     private long following;
@@ -68,6 +75,7 @@ public final class TicketLock extends Breakable {
         this.homePe = homePe;
         next = ThisPe.offsetOf(homePe, displacement) + NEXT_OFFSET;
         copies = new LockCopies(displacement, homePe, world);
+        skipped = new SkippedTickets(copies, displacement);
         long watched = ThisPe.offsetOf(copies.nearKeeper, displacement);
         serving = watched + SERVING_OFFSET;
         abandoned = watched + ABANDONED_OFFSET;
@@ -82,30 +90,49 @@ public final class TicketLock extends Breakable {
      * @throws Deadlock if the wait can never end, or the lock is unusable
      */
     public void lock() {
-        if (!take(Step.LOCK)) {
-            throw new Deadlock("lock, at " + CallSite.find() + ", can never end: " + explainUnusable());
+        if (!take(Step.LOCK, 0)) {
+            throw neverEnds();
+        }
+    }
+
+    /**
+     * As {@link #lock}, but gives up at a timeout or an interrupt, and leaves the interrupt flag set.
+     *
+     * @return false if it gave up
+     * @throws IllegalStateException if the wait is timed, and the lock is unusable
+     */
+    public boolean lockOrGiveUp(long timeoutNanos) {
+        impatient.incrementAndGet();
+        try {
+            boolean taken = !isUnusable() && take(Step.LOCK_OR_GIVE_UP, timeoutNanos);
+            if (!taken && isUnusable()) {
+                throw timeoutNanos == Wait.FOREVER ? neverEnds() : unusable("tryLock");
+            }
+            return taken;
+        } finally {
+            impatient.decrementAndGet();
         }
     }
 
     /** Throws {@link IllegalStateException} if the lock is unusable, since trying again would never succeed. */
     public boolean tryLock() {
-        boolean taken = take(Step.TRY_LOCK);
+        boolean taken = take(Step.TRY_LOCK, 0);
         if (!taken && isUnusable()) {
-            throw new IllegalStateException("tryLock: " + explainUnusable(), brokenBy);
+            throw unusable("tryLock");
         }
         return taken;
     }
 
     /** For the holder only. Throws {@link IllegalStateException} if a call of this PE has broken the lock. */
     public void unlock() {
-        if (!take(Step.UNLOCK)) {
-            throw new IllegalStateException("unlock: " + explainUnusable(), brokenBy);
+        if (!take(Step.UNLOCK, 0)) {
+            throw unusable("unlock");
         }
     }
 
     /** Whether a thread of this PE waits for the lock, or is still giving its ticket back. */
     public boolean hasWaiters() {
-        return !queue.isEmpty();
+        return !queue.isEmpty() || impatient.get() > 0;
     }
 
     /** Abandons ticket 0, and so every ticket: nobody knows how far the failed call had come. */
@@ -116,12 +143,15 @@ public final class TicketLock extends Breakable {
     }
 
     /** Takes a step, and returns whether it succeeded. A step that ends halfway breaks the lock. */
-    private boolean take(Step step) {
+    private boolean take(Step step, long timeoutNanos) {
         if (brokenBy != null) {
             announcePostponed();
             return false;
         }
         try {
+            if (step == Step.LOCK_OR_GIVE_UP) {
+                return takeTurnOrGiveUp(timeoutNanos);
+            }
             return step == Step.LOCK ? takeTurn() : step == Step.UNLOCK ? passOn() : takeIfFree();
         } catch (Withdrawn e) {
             throw e.rethrow();
@@ -143,9 +173,29 @@ public final class TicketLock extends Breakable {
         if (serving() == ticket) {
             hold(ticket);
         } else {
-            awaitTurn(ticket);
+            awaitTurn(ticket, false, Wait.FOREVER);
         }
         return abandonedBy(ticket) == WaitStatus.NOBODY;
+    }
+
+    /** Joins the queue only while that is short enough for the ticket to be skipped, and so may be overtaken before. */
+    private boolean takeTurnOrGiveUp(long timeoutNanos) throws Withdrawn {
+        long start = System.nanoTime();
+        long ticket = serving();
+        while (true) {
+            long served = serving();
+            boolean isShort = ticket - served < SkippedTickets.WORDS;
+            long found =
+                    isShort ? Peer.compareSwapLong(homePe, next, ticket, ticket + 1) : Peer.fetchLong(homePe, next);
+            long left = timeoutNanos == Wait.FOREVER ? timeoutNanos : timeoutNanos - (System.nanoTime() - start);
+            if (isShort && found == ticket) {
+                return awaitTurn(ticket, true, left) && abandonedBy(ticket) == WaitStatus.NOBODY;
+            }
+            ticket = found;
+            if (left <= 0 || (ticket - served >= SkippedTickets.WORDS && !awaitServing(served + 1, left))) {
+                return false;
+            }
+        }
     }
 
     private boolean takeIfFree() {
@@ -180,6 +230,21 @@ public final class TicketLock extends Breakable {
     /** Volatile: the store releases the holder's writes to the next holder, and precedes the read of the futex word. */
     private void serve(long ticket) {
         Words.setVolatile(serving, ticket);
+        announceServing(ticket);
+        if (skipped.contains(ticket)) {
+            passOverSkipped(ticket);
+        }
+    }
+
+    /** Two threads may do this at once, so {@code serving} is raised and not set. */
+    private void passOverSkipped(long first) {
+        for (long ticket = first; skipped.contains(ticket); ticket++) {
+            Peer.maxLong(copies.nearKeeper, serving, ticket + 1);
+            announceServing(ticket + 1);
+        }
+    }
+
+    private void announceServing(long ticket) {
         FutexWord.wake(futexOf(ticket));
         copies.raise(SERVING_OFFSET, ticket);
         copies.wakeAndWait(futexOf(ticket));
@@ -195,19 +260,13 @@ public final class TicketLock extends Breakable {
         return SyncArea.lockFutex(displacement / BYTES * 67 + ticket);
     }
 
-    private void awaitTurn(long ticket) throws Withdrawn {
-        Turn turn = TURNS.get();
-        if (turn == null || turn.spent) {
-            turn = new Turn();
-            TURNS.set(turn);
-        }
-        turn.lock = this;
-        turn.ticket = ticket;
+    /** Returns false if the wait may give up, and has. */
+    private boolean awaitTurn(long ticket, boolean mayGiveUp, long timeoutNanos) throws Withdrawn {
+        Turn turn = turnFor(ticket, mayGiveUp);
+        boolean served;
         try {
             queue.add(turn);
-            turn.await(epoch, Wait.FOREVER);
-            hold(ticket); // Before the queue forgets the ticket, so that a report always finds its PE.
-            queue.remove(turn);
+            served = turn.await(epoch, timeoutNanos);
         } catch (VirtualMachineError e) {
             turn.spent = true;
             throw e;
@@ -220,6 +279,43 @@ public final class TicketLock extends Breakable {
             queue.remove(turn);
             throw new Withdrawn(e);
         }
+        turn.spent = true; // Until it has left the queue.
+        if (served) {
+            hold(ticket); // Before the queue forgets the ticket, so that a report always finds its PE.
+        } else {
+            skip(ticket);
+        }
+        queue.remove(turn);
+        turn.spent = false;
+        return served;
+    }
+
+    /** Waits without a ticket. Returns false if it gave up. */
+    private boolean awaitServing(long ticket, long timeoutNanos) throws Withdrawn {
+        try {
+            return turnFor(ticket, true).await(epoch, timeoutNanos);
+        } catch (RuntimeException e) {
+            throw new Withdrawn(e);
+        }
+    }
+
+    private Turn turnFor(long ticket, boolean mayGiveUp) {
+        Turn turn = TURNS.get();
+        if (turn == null || turn.spent) {
+            turn = new Turn();
+            TURNS.set(turn);
+        }
+        turn.lock = this;
+        turn.ticket = ticket;
+        turn.mayGiveUp = mayGiveUp;
+        return turn;
+    }
+
+    private void skip(long ticket) {
+        skipped.add(ticket);
+        if (Words.getVolatile(serving) == ticket) {
+            passOverSkipped(ticket);
+        }
     }
 
     /**
@@ -229,6 +325,10 @@ public final class TicketLock extends Breakable {
     private void withdraw(Turn turn) {
         long ticket = turn.ticket;
         queue.markLeaving(turn);
+        if (turn.mayGiveUp) {
+            skip(ticket);
+            return;
+        }
         for (int millis = 0; !tryWithdraw(ticket); millis++) {
             if (millis == WITHDRAWAL_MILLIS) {
                 abandon(ticket);
@@ -284,6 +384,14 @@ public final class TicketLock extends Breakable {
         return brokenBy != null || abandonedBy(serving()) != WaitStatus.NOBODY;
     }
 
+    private Deadlock neverEnds() {
+        return new Deadlock("lock, at " + CallSite.find() + ", can never end: " + explainUnusable());
+    }
+
+    private IllegalStateException unusable(String call) {
+        return new IllegalStateException(call + ": " + explainUnusable(), brokenBy);
+    }
+
     private String explainUnusable() {
         Throwable cause = brokenBy;
         String what = cause != null
@@ -326,9 +434,11 @@ public final class TicketLock extends Breakable {
         @SuppressWarnings("NullAway.Init") // Set before each wait.
         private TicketLock lock;
 
+        private boolean mayGiveUp;
+
         @Override
         protected boolean isOver() {
-            return lock.serving() == ticket;
+            return lock.serving() >= ticket;
         }
 
         @Override
@@ -358,7 +468,12 @@ public final class TicketLock extends Breakable {
 
         @Override
         protected boolean isPolled() {
-            return false;
+            return mayGiveUp; // A futex's sleep would be late for a timeout or an interrupt.
+        }
+
+        @Override
+        boolean isInterruptible() {
+            return mayGiveUp;
         }
     }
 }

@@ -102,6 +102,11 @@ public abstract class Wait {
         return true;
     }
 
+    /** Whether an interrupt ends the wait, as a timeout does. Such a wait must be polled. */
+    boolean isInterruptible() {
+        return false;
+    }
+
     /** Runs on the waiting thread, before the wait is first reported. */
     void becameLong() {}
 
@@ -113,7 +118,7 @@ public abstract class Wait {
     /**
      * Waits, and keeps the thread's interrupt flag.
      *
-     * @return false if the time ran out
+     * @return false if the time ran out, or an interrupt ended a wait that {@link #isInterruptible}
      * @throws Deadlock if an untimed wait provably cannot end
      * @throws IllegalStateException if another thread closes the epoch meanwhile
      */
@@ -190,10 +195,14 @@ public abstract class Wait {
                     }
                 }
                 interrupted |= Thread.interrupted();
+                if (interrupted && isInterruptible()) {
+                    return false;
+                }
                 if (queued) {
                     // Tested again: a report can load classes, whose locks may have used up the unpark.
                     if (isQueued()) {
-                        LockSupport.parkNanos(longWait == null ? nextInspection - waited : FOREVER);
+                        LockSupport.parkNanos(
+                                Math.min(longWait == null ? nextInspection : FOREVER, timeoutNanos) - waited);
                     }
                     nextInspection = longWait == null ? nextInspection : 0; // It may have been woken for a verdict.
                     step = firstStep;
