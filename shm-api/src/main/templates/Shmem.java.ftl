@@ -269,6 +269,17 @@ public final class Shmem implements AutoCloseable {
         return new Mailbox(session.world(), allocations, handler, capacityBytes);
     }
 
+    /**
+     * {@return a new domain, cut among all PEs} It holds no points itself, and does not count against the heap's cap.
+     *
+     * @param shape equal on all PEs
+     * @throws IllegalArgumentException on every PE, if the shape's parts do not multiply to the number of PEs, or if
+     *     each cut leaves a block that is narrower than its halo or too large for a Java array
+     */
+    public Domain allocDomain(Domain.Shape shape) {
+        return new Domain(open("allocDomain").session, shape);
+    }
+
     /** {@return the context of the calls that name none} C: {@code SHMEM_CTX_DEFAULT}. */
     public Context defaultContext() {
         return open("defaultContext").defaultContext;

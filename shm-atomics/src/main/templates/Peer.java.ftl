@@ -130,6 +130,21 @@ public final class Peer {
         }
     }
 
+    /**
+     * Where to put together scattered data that is bound for an offset of a PE: there if the PE is near, and else in
+     * this PE's own memory at {@code spare}, so that the data crosses in one piece. {@link #deliver} must follow.
+     */
+    public static long assemblyPoint(int pe, long offset, long spare) {
+        return isFar(pe) ? spare : offset;
+    }
+
+    /** Puts the bytes that are at the {@link #assemblyPoint}, unless they are already in place. */
+    public static void deliver(int pe, long offset, long spare, long bytes) {
+        if (isFar(pe) && bytes > 0) {
+            Far.TRANSPORT.put(pe, offset, ALL, spare, bytes);
+        }
+    }
+
     /** Fills bytes of a buffer from a PE. The buffer may be {@link Memory#ALL}. */
     public static void get(int pe, long offset, MemorySegment buffer, long at, long bytes) {
         if (isFar(pe)) {

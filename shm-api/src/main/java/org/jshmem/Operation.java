@@ -144,5 +144,11 @@ public enum Operation {
     /** {@code lines}: the opening of the file, not the reading. */
     LINES,
     /** {@code forEach}. The calls of its body lie within it. */
-    FOR_EACH
+    FOR_EACH,
+    /** A domain's {@code exchange}, with the bytes that the caller sends to other PEs. */
+    EXCHANGE,
+    /** {@code redistribute}, with the bytes of the caller's points. */
+    REDISTRIBUTE,
+    /** What an {@link #EXCHANGE} or a {@link #REDISTRIBUTE} has sent to one target. Each follows the call itself. */
+    DOMAIN_PART
 }

@@ -37,7 +37,7 @@ enum OperationKind {
             case WRITE, SAVE, LOAD -> SYNCHRONIZING;
             case FLUSH, RECEIVE, FINISH -> SYNCHRONIZING;
             case LINES -> SYNCHRONIZING;
-            case ALLTOALLV, ROUTE -> SYNCHRONIZING; // Their parts count as the messages.
+            case ALLTOALLV, ROUTE, EXCHANGE, REDISTRIBUTE -> SYNCHRONIZING; // Their parts count as the messages.
             default -> ONE_SIDED;
         };
     }

@@ -10,7 +10,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.Objects;
-import org.jshmem.CollectiveMismatchException;
 import org.jshmem.atomics.Words;
 import org.jshmem.atomics.sync.TeamSlot;
 import org.jshmem.atomics.sync.WaitReport;
@@ -21,12 +20,12 @@ import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.team.Collective;
 import org.jshmem.internal.team.CollectiveKind;
 import org.jshmem.internal.team.TeamState;
+import org.jshmem.internal.team.TextArguments;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One collective on a file. After each {@link #step} of I/O the members meet, so that an error on one is thrown on all.
- * A payload is a number and a text: first a number of the call's and the file's name, then each step's outcome and its
- * result or cause.
+ * A step's payload is its outcome, and then its result or cause as text.
  */
 abstract class FileCollective extends Collective {
     private static final int DONE = 0;
@@ -92,25 +91,10 @@ abstract class FileCollective extends Collective {
      * Meets, and throws a mismatch unless all members have come with this fingerprint, file and further arguments.
      *
      * @param arguments empty, or a comma and the arguments as a mismatch shall show them
-     * @param number this member's own, which the others may differ in
-     * @return each member's number
      */
-    final long[] agree(int fingerprint, String arguments, long number) {
-        post(number, Objects.requireNonNull(file).toAbsolutePath().normalize() + arguments);
-        round.agree(fingerprint);
-        long[] numbers = new long[team.size];
-        String first = textOf(0);
-        for (int member = 0; member < team.size; member++) {
-            numbers[member] = Words.get(round.inbox(member));
-            if (!first.equals(textOf(member))) {
-                String call = round.kind().label;
-                // Not through together, since a team is unusable after any mismatch.
-                throw new CollectiveMismatchException("the PEs disagree on a collective call. All members of a team"
-                        + " must name the same file, with the same arguments.\n  PE " + team.pes[0] + ": " + call + "("
-                        + first + ")\n  PE " + team.pes[member] + ": " + call + "(" + textOf(member) + ")");
-            }
-        }
-        return numbers;
+    final void agree(int fingerprint, String arguments) {
+        TextArguments.agree(
+                team, fingerprint, Objects.requireNonNull(file).toAbsolutePath().normalize() + arguments);
     }
 
     /** Does this member's I/O and waits for the others'. Returns each member's result, or throws on all. */
@@ -214,8 +198,8 @@ abstract class FileCollective extends Collective {
         }
     }
 
-    private void post(long number, String text) {
-        Words.set(round.outbox(), number);
+    private void post(int outcome, String text) {
+        Words.set(round.outbox(), outcome);
         text(round.outbox()).write(text);
     }
 

@@ -51,7 +51,7 @@ public final class FileOpen extends FileCollective {
 
     @Override
     void execute(Path file) {
-        agree(Fingerprint.of(round.kind()), arguments, 0);
+        agree(Fingerprint.of(round.kind()), arguments);
         SharedFile shared = SharedFile.open(this, team, file);
         opened = new Opened(shared.channel(), shared.size());
         channel = null; // The caller closes it.

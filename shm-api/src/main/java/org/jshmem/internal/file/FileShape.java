@@ -23,7 +23,7 @@ public final class FileShape extends FileCollective {
 
     @Override
     void execute(Path file) {
-        agree(Fingerprint.of(round.kind()), "", 0);
+        agree(Fingerprint.of(round.kind()), "");
         SharedFile shared = SharedFile.open(this, team, file);
         step(() -> {
             NpyHeader header = NpyHeader.read(shared.channel());

@@ -2,6 +2,7 @@ package org.jshmem.internal.file;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jshmem.internal.grid.Box;
 import org.jshmem.internal.grid.Layout;
@@ -49,10 +50,15 @@ abstract class PartCollective extends FileCollective {
     final void execute(Path file) {
         int fingerprint = Fingerprint.of(round.kind(), part().element(), 0);
         if (part() instanceof GridPart block) {
-            agree(fingerprint, ", " + block.describeGrid(), 0);
+            agree(fingerprint, ", " + block.describeGrid());
             transfer(file, block.tiling(), block.layout());
         } else {
-            Tiling tiling = Tiling.endToEnd(agree(fingerprint, "", part().count()));
+            agree(fingerprint, "");
+            round.setValue(part().count());
+            round.sync();
+            long[] counts = new long[team.size];
+            Arrays.setAll(counts, round::value);
+            Tiling tiling = Tiling.endToEnd(counts);
             Box mine = tiling.box(team.me);
             transfer(file, tiling, Layout.dense(tiling.shape()).movedBy(-mine.start(0)));
         }

@@ -17,6 +17,7 @@ import org.jshmem.internal.team.Collective;
 import org.jshmem.internal.team.CollectiveKind;
 import org.jshmem.internal.team.Fingerprint;
 import org.jshmem.internal.team.TeamState;
+import org.jshmem.internal.team.TextArguments;
 import org.jshmem.internal.waiting.ByteCounter;
 import org.jspecify.annotations.Nullable;
 
@@ -133,6 +134,23 @@ public final class Allocations {
             protected void check() {
                 check.run();
                 round.setArgument(0, argument);
+            }
+        };
+        return call.run(kind, Element.BYTE);
+    }
+
+    /** As the other {@code block}, for arguments that fit no word. The members agree on them as text. */
+    public Allocation block(CollectiveKind kind, long bytes, long alignment, String arguments, Runnable check) {
+        Allocate call = new Allocate(world, heap, this, bytes, alignment, false, null) {
+            @Override
+            protected void check() {
+                check.run();
+            }
+
+            @Override
+            protected long execute() {
+                TextArguments.agree(team, Fingerprint.of(kind), arguments);
+                return super.execute();
             }
         };
         return call.run(kind, Element.BYTE);

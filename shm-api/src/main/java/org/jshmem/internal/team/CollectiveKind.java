@@ -62,6 +62,8 @@ public enum CollectiveKind {
     WRITE("write", Operation.WRITE, Detail.NONE),
     SAVE("save", Operation.SAVE, Detail.TYPE),
     LOAD("load", Operation.LOAD, Detail.TYPE),
+    ALLOC_DOMAIN("allocDomain", Operation.ALLOC, Detail.NONE),
+    REDISTRIBUTE("redistribute", Operation.REDISTRIBUTE, Detail.TYPE, "domain at heap offset", "to heap offset"),
     SHAPE_OF("shapeOf", Operation.LOAD, Detail.NONE),
     ALLOC_MAILBOX("allocMailbox", Operation.ALLOC, Detail.NONE, "capacity"),
     FINISH("finish", Operation.FINISH, Detail.NONE, "mailbox at heap offset");

@@ -20,5 +20,8 @@ class RulesTest {
     class Globals extends GlobalRules {}
 
     @Nested
+    class Domains extends DomainRules {}
+
+    @Nested
     class Mailboxes extends MailboxRules {}
 }

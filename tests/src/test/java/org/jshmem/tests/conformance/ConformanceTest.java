@@ -66,6 +66,12 @@ class ConformanceTest {
     class ForEach extends ForEachChapter {}
 
     @Nested
+    class Domains extends DomainChapter {}
+
+    @Nested
+    class DomainRefusals extends DomainRefusalsChapter {}
+
+    @Nested
     class Waiting extends WaitingChapter {}
 
     @Nested

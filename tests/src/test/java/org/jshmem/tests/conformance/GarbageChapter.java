@@ -11,6 +11,7 @@ import java.util.concurrent.TimeUnit;
 import org.jshmem.ByteArray;
 import org.jshmem.Cmp;
 import org.jshmem.Context;
+import org.jshmem.Domain;
 import org.jshmem.DoubleArray;
 import org.jshmem.FloatArray;
 import org.jshmem.GlobalLock;
@@ -64,6 +65,17 @@ abstract class GarbageChapter {
             shmem.fence();
             shmem.quiet();
             context.quiet();
+        });
+    }
+
+    @ShmemTest(pes = {1, 2})
+    void aDomainsExchangeAndIndexMakeNoGarbage(Shmem shmem) {
+        Domain domain = shmem.allocDomain(Domain.shape(8, 8, 8).halo(1).periodic(true));
+        float[][] fields = new float[2][domain.length()];
+        assertNoGarbage(shmem, () -> {
+            fields[0][domain.index(0, 1, 2)]++;
+            domain.exchange(fields[0]);
+            domain.exchange(fields);
         });
     }
 

@@ -44,6 +44,7 @@ class HostsConformanceTest {
             "globalAtomicsAndBatchesLoseNoUpdate",
             "aBodyThatThrowsEndsForEachOnAllAndTheTeamStaysUsable",
             "dataMovesRightAtEverySize",
+            "DomainsMatchTheSequentialModel",
             "routeDeliversEachRecordInTheSendersOrderAndThenItsOwn",
             "aMemberWhoseCodeThrowsGetsItsExceptionAndTheOthersHearOfIt",
             "eachLineGoesToOneMemberInRunsOfAboutEqualBytes",

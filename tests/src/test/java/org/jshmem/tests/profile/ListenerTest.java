@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.jshmem.Cmp;
+import org.jshmem.Domain;
 import org.jshmem.GlobalLock;
 import org.jshmem.GlobalLongs;
 import org.jshmem.LongArray;
@@ -88,6 +89,7 @@ public class ListenerTest {
                 records(shmem.world());
                 files(shmem.world(), a);
                 global(shmem);
+                domain(shmem);
                 mailbox(shmem);
                 pausing(shmem, a);
                 shmem.printf("never heard of %s", UNHEARD);
@@ -232,6 +234,21 @@ public class ListenerTest {
                     .endsWith("after FENCE -1 0", "after HANDLE -1 0", "after RECEIVE -1 0");
             HEARD.clear();
             expect("FINISH -1 0", mailbox::finish);
+        }
+
+        private static void domain(Shmem shmem) {
+            Domain line = shmem.allocDomain(Domain.shape(4).halo(1));
+            HEARD.clear();
+            line.exchange(new int[3][4]);
+            line.redistribute(new long[4], line, new long[4]);
+            assertThat(HEARD)
+                    .hasSize(8)
+                    .containsSubsequence(
+                            "after EXCHANGE -1 12",
+                            "before DOMAIN_PART " + (1 - shmem.myPe()) + " 12",
+                            "after REDISTRIBUTE -1 16",
+                            "before DOMAIN_PART " + shmem.myPe() + " 16");
+            HEARD.clear();
         }
 
         private static void files(Team world, LongArray a) throws IOException {
