@@ -13,10 +13,37 @@
   <name>JShmem atomics</name>
   <description>Atomics, waiting, barriers and locks on the job's file. Internal to JShmem.</description>
 
+  <properties>
+    <!-- RawMemory uses an internal package of the JDK, which javac will not export together with its release option. -->
+    <maven.compiler.release/>
+    <maven.compiler.source>25</maven.compiler.source>
+    <maven.compiler.target>25</maven.compiler.target>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.jshmem</groupId>
       <artifactId>shm-heap</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <compilerArgs combine.children="append">
+            <arg>--add-exports=java.base/jdk.internal.misc=org.jshmem.atomics</arg>
+            <arg>-Xlint:-options</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <additionalOptions>--no-fonts --add-exports=java.base/jdk.internal.misc=org.jshmem.atomics</additionalOptions>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

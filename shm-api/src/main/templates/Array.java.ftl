@@ -108,7 +108,7 @@ public final class ${Array} extends SymmetricArray<${Array}> {
         if (ThisPe.OBSERVED) {
             observeSet(index);
         }
-        ${Access}.setAtAddress(checkedAddress("set", index, SHIFT), value);
+        ${Access}.setAtAddress(checked${(indexType == "int")?then("Store", "")}Address("set", index, SHIFT), value);
     }
 </#list>
 

@@ -71,7 +71,7 @@ public final class ${Global} extends GlobalArray {
             putToOwner(index, value);
             return;
         }
-        long address = checkedAddress("set", index, SHIFT);
+        long address = checked${(indexType == "int")?then("Store", "")}Address("set", index, SHIFT);
         if (ThisPe.OBSERVED) {
             observeOwn(true, index);
         }

@@ -38,11 +38,15 @@ public final class ${T}Access extends ElementAccess {
     }
 
     public static ${t} getAtAddress(long address) {
-        return FLAT.get(LAYOUT, address);
+        return RawMemory.AVAILABLE ? RawMemory.get${T}(address) : FLAT.get(LAYOUT, address);
     }
 
     public static void setAtAddress(long address, ${t} value) {
-        FLAT.set(LAYOUT, address, value);
+        if (RawMemory.AVAILABLE) {
+            RawMemory.put${T}(address, value);
+        } else {
+            FLAT.set(LAYOUT, address, value);
+        }
     }
 
     public static void read(long offset, ${t}[] array, int from, int count) {
@@ -90,11 +94,23 @@ public final class ${T}Access extends ElementAccess {
 </#list>
 
     /** Opaque: never torn, hoisted or dropped. An opaque load is not ordered, which is what fence and quiet are for. */
+    static ${t} getOpaque(long offset) {
+        return RawMemory.AVAILABLE ? fromBits(RawMemory.get${word?cap_first}Opaque(offset)) : get(ALL, offset);
+    }
+
+    static void putOpaque(long offset, ${t} value) {
+        if (RawMemory.AVAILABLE) {
+            RawMemory.put${word?cap_first}Opaque(offset, toBits(value));
+        } else {
+            put(ALL, offset, value);
+        }
+    }
+
+    /** As {@link #getOpaque}, on any mapping. */
     static ${t} get(MemorySegment memory, long offset) {
         return fromBits((${word}) ${WORD}.getOpaque(memory, offset));
     }
 
-    /** Opaque, as {@link #get}. */
     static void put(MemorySegment memory, long offset, ${t} value) {
         ${WORD}.setOpaque(memory, offset, toBits(value));
     }

@@ -1,13 +1,14 @@
 <#-- The methods of Peer.java.ftl for one element type. -->
 <#assign t = type.t, T = type.T, Access = "${type.T}Access">
 <#assign narrow = (type.shift == 3)?then("", "(${type.word}) ")>
-<#-- A call that gives an element's old value, in two forms: one returns the value, and one fills a Java array. -->
-<#macro fetching name action parameters=[]>
+<#-- A call that gives an element's old value, in two forms: one returns the value, and one fills a Java array.
+     Here and below, near is the start of the Java call for a PE on this host. -->
+<#macro fetching name action parameters=[] near=name + "(ALL, ">
 <#local declared = parameters?map(p -> ", ${t} ${p}")?join(""), passed = parameters?map(p -> ", ${p}")?join("")>
 <#local bits = ["value", "expected"]?map(p -> parameters?seq_contains(p)?then("${Access}.toBits(${p})", "0"))?join(", ")>
 
     public static ${t} ${name}${T}(int pe, long offset${declared}) {
-        return isFar(pe) ? fetchFar${T}(pe, Action.${action}, offset, ${bits}) : ${Access}.${name}(ALL, offset${passed});
+        return isFar(pe) ? fetchFar${T}(pe, Action.${action}, offset, ${bits}) : ${Access}.${near}offset${passed});
     }
 
     public static void ${name}${T}Into(int pe, long offset${declared}, ${t}[] array, int index) {
@@ -15,7 +16,7 @@
             Far.TRANSPORT.fetchInto(pe, ${Access}.INSTANCE, Action.${action}, offset, ${bits},
                     MemorySegment.ofArray(array), (long) index << ${Access}.SHIFT);
         } else {
-            array[index] = ${Access}.${name}(ALL, offset${passed});
+            array[index] = ${Access}.${near}offset${passed});
         }
     }
 </#macro>
@@ -26,20 +27,20 @@
         if (isFar(pe)) {
             Far.TRANSPORT.update(pe, ${Access}.INSTANCE, Action.${action}, offset, ${Access}.toBits(value));
         } else {
-            ${Access}.${near}(ALL, offset, value);
+            ${Access}.${near}offset, value);
         }
     }
 </#macro>
-<@fetching "get" "FETCH"/>
-<@writing "put" "PUT" "put"/>
+<@fetching "get" "FETCH", [] "getOpaque("/>
+<@writing "put" "PUT" "putOpaque("/>
 <#if type.atomic>
 <@fetching "fetch" "FETCH"/>
-<@writing "set" "SWAP" "set"/>
+<@writing "set" "SWAP" "set(ALL, "/>
 <@fetching "swap" "SWAP", ["value"]/>
 <@fetching "compareSwap" "COMPARE_SWAP", ["expected", "value"]/>
 <#list updatesOf(type) as Name>
 <@fetching "fetch${Name}" Name?upper_case, ["value"]/>
-<@writing Name?lower_case Name?upper_case "fetch${Name}"/>
+<@writing Name?lower_case Name?upper_case "fetch${Name}(ALL, "/>
 </#list>
 
     /**

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.Objects;
+import org.jshmem.atomics.Addresses;
 import org.jshmem.atomics.Peer;
 import org.jshmem.heap.Memory;
 import org.jshmem.heap.Shares;
@@ -209,21 +210,28 @@ public abstract sealed class GlobalArray
         return "global " + region.element + "[" + region.length + "]";
     }
 
-    /** Checks an index, and returns its element's address. The masks are those of {@link SymmetricArray}. */
+    /** Checks an index, and returns its element's address. */
     final long checkedAddress(String call, long index, int shift) {
         try {
-            return (address & Memory.FLAT_MASK) + (Objects.checkIndex(index, limit & Memory.FLAT_MASK) << shift);
+            return Addresses.of(address, index, limit, shift);
         } catch (IndexOutOfBoundsException e) {
             throw region.refuse(call, index);
         }
     }
 
-    /** As the {@code long} form. The JIT lifts the check of {@code i * width + j} only if it is one of {@code int}s. */
     final long checkedAddress(String call, int index, int shift) {
         try {
-            return (address & Memory.FLAT_MASK) + ((long) Objects.checkIndex(index, intLimit) << shift);
+            return Addresses.of(address, index, intLimit, shift);
         } catch (IndexOutOfBoundsException e) {
             return checkedAddress(call, (long) index, shift); // It throws, but for the largest int on a longer array.
+        }
+    }
+
+    final long checkedStoreAddress(String call, int index, int shift) {
+        try {
+            return Addresses.ofStore(address, index, intLimit, shift);
+        } catch (IndexOutOfBoundsException e) {
+            return checkedAddress(call, (long) index, shift);
         }
     }
 

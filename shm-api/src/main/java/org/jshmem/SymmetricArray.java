@@ -1,7 +1,7 @@
 package org.jshmem;
 
 import java.lang.foreign.MemorySegment;
-import java.util.Objects;
+import org.jshmem.atomics.Addresses;
 import org.jshmem.heap.Memory;
 import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.element.Element;
@@ -127,26 +127,28 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A>>
         return region.element + "[" + region.length + "] at heap offset " + region.displacement();
     }
 
-    /**
-     * Checks an index, and returns its element's address. The masks change neither number. They prove to the JIT that
-     * the check of {@link Memory#FLAT} must pass, so a loop is left with one check to lift, as on a Java array.
-     */
+    /** Checks an index, and returns its element's address. A freed array's mask leaves no index within the limit. */
     final long checkedAddress(String call, long index, int shift) {
-        long limit = region.length & allocation.liveMask() & Memory.FLAT_MASK;
         try {
-            return (address & Memory.FLAT_MASK) + (Objects.checkIndex(index, limit) << shift);
+            return Addresses.of(address, index, region.length & allocation.liveMask(), shift);
         } catch (IndexOutOfBoundsException e) {
             throw region.refuse(call, index);
         }
     }
 
-    /** As the {@code long} form. The JIT lifts the check of {@code i * width + j} only if it is one of {@code int}s. */
     final long checkedAddress(String call, int index, int shift) {
-        int limit = intLength & (int) allocation.liveMask();
         try {
-            return (address & Memory.FLAT_MASK) + ((long) Objects.checkIndex(index, limit) << shift);
+            return Addresses.of(address, index, intLength & (int) allocation.liveMask(), shift);
         } catch (IndexOutOfBoundsException e) {
             return checkedAddress(call, (long) index, shift); // It throws, but for the largest int on a longer array.
+        }
+    }
+
+    final long checkedStoreAddress(String call, int index, int shift) {
+        try {
+            return Addresses.ofStore(address, index, intLength & (int) allocation.liveMask(), shift);
+        } catch (IndexOutOfBoundsException e) {
+            return checkedAddress(call, (long) index, shift);
         }
     }
 

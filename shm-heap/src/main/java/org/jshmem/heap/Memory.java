@@ -15,9 +15,6 @@ public final class Memory {
     @SuppressWarnings("restricted")
     public static final MemorySegment FLAT = Syscalls.AVAILABLE ? MemorySegment.NULL.reinterpret(1L << 62) : ALL;
 
-    /** Covers every address and every length. */
-    public static final long FLAT_MASK = (1L << 56) - 1;
-
     private Memory() {}
 
     public static long flatAddress(long offset) {

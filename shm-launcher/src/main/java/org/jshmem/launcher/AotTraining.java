@@ -55,7 +55,7 @@ final class AotTraining {
                 .caches(new StartupCaches(AotCache.libraryJar(), null))
                 .arguments(jar)
                 .pes(2)
-                .jvmOptions(PeCommand.EXPORT_MODULE_LOADER, PeCommand.LOAD_VECTOR_API)
+                .jvmOptions(PeCommand.LOAD_VECTOR_API)
                 .jvmOptions(CLASSES_ONLY.toArray(new String[0]))
                 .jvmOptions("-XX:AOTMode=record", "-XX:AOTConfiguration=" + work.resolve("%p"))
                 .output(OutputStream.nullOutputStream())
@@ -67,7 +67,8 @@ final class AotTraining {
             if (result.status() != 0) {
                 throw new IOException(result.report());
             }
-            List<String> words = List.of(PeCommand.EXPORT_MODULE_LOADER, "-XX:AOTCache=" + cache);
+            List<String> words = new ArrayList<>(PeCommand.EXPORTS);
+            words.add("-XX:AOTCache=" + cache);
             java("create", work.resolve("pid" + job.pid(0)), jar, words);
         }
     }

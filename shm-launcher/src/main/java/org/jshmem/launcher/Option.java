@@ -28,6 +28,7 @@ enum Option {
     CHECK("", "Look for data races, and name the two lines of each.", "--check"),
     STATUS("PID", "Show what each PE of that launcher's job does now.", "--status"),
     PRINT_CLASS_PATH("", "Print the library's class path.", "--classpath"),
+    PRINT_JVM_OPTIONS("", "Print the options for a PE that plain java starts.", "--jvm-options"),
     VERBOSE("", "Log the layout, backing and binding decisions.", "-v", "--verbose"),
     COPIES("N", "As -n.", "-c", "--n"),
     PES_PER_HOST("N", "The number of PEs on each host.", "-N", "--npernode"),

@@ -16,6 +16,7 @@ import org.jshmem.launcher.program.JmhProgram;
 import org.jshmem.launcher.program.JvmOptions;
 import org.jshmem.launcher.program.JvmRequest;
 import org.jshmem.launcher.program.Library;
+import org.jshmem.launcher.program.PeCommand;
 import org.jshmem.launcher.program.StartupCaches;
 import org.jshmem.launcher.supervise.CallerEnvironment;
 import org.jshmem.launcher.supervise.JobStatus;
@@ -54,6 +55,8 @@ final class Shmemrun {
             System.out.println("shmemrun (JShmem) " + Version.RELEASE + ", on Java " + Runtime.version());
         } else if (arguments.has(Option.PRINT_CLASS_PATH)) {
             System.out.println(Library.classPath());
+        } else if (arguments.has(Option.PRINT_JVM_OPTIONS)) {
+            System.out.println(String.join(" ", PeCommand.optionsForOtherJvms()));
         } else if (arguments.has(Option.STATUS)) {
             System.out.print(JobStatus.of(arguments.statusPid()));
         } else {

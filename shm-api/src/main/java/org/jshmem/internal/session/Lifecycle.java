@@ -18,6 +18,7 @@ import org.jshmem.heap.job.HeapException;
 import org.jshmem.heap.job.JobControl;
 import org.jshmem.heap.linux.Syscalls;
 import org.jshmem.internal.collective.Staging;
+import org.jshmem.internal.jit.CompilerDirective;
 import org.jshmem.internal.observer.Observers;
 import org.jshmem.internal.team.TeamSlots;
 import org.jshmem.internal.team.TeamState;
@@ -45,6 +46,7 @@ public final class Lifecycle {
 
     /** Joins the job. The library's name and OpenSHMEM's version are what {@code SHMEM_VERSION} prints. */
     public static Lifecycle attach(String name, int major, int minor) {
+        CompilerDirective.add();
         Attachment job = attachment();
         if (job.pe() == 0) {
             announce(job, name, major, minor);

@@ -10,6 +10,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.jshmem.heap.job.JobFile;
+import org.jshmem.internal.jit.HotMethods;
 import org.jshmem.launcher.exit.StartException;
 import org.jshmem.launcher.linux.JobFiles;
 import org.jshmem.launcher.linux.Requirements;
@@ -23,11 +24,15 @@ public final class PeCommand {
     /** Performance data is a file in /tmp, which a killed JVM leaves behind. */
     public static final String NO_PERFORMANCE_DATA = "-XX:-UsePerfData";
 
+    /** Allows the library's shortest loads and stores. Without it they go through a segment. */
+    private static final String EXPORT_UNSAFE = "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED";
+
     /**
-     * Allows {@link Boot} to load the Vector API. {@code --add-modules} would print a warning, and rule out an AOT
-     * cache. The cache is made with this option, so every PE that uses the cache needs the option too.
+     * Every PE has these, and so must the run that makes an AOT cache. The second allows {@link Boot} to load the Vector
+     * API: {@code --add-modules} would print a warning, and rule out the cache.
      */
-    public static final String EXPORT_MODULE_LOADER = "--add-exports=java.base/jdk.internal.module=ALL-UNNAMED";
+    public static final List<String> EXPORTS =
+            List.of(EXPORT_UNSAFE, "--add-exports=java.base/jdk.internal.module=ALL-UNNAMED");
 
     /** Has {@link Boot} load the Vector API. That delays a start, so a small program that needs none goes without. */
     public static final String LOAD_VECTOR_API = "-D" + Boot.VECTOR_API_PROPERTY + "=true";
@@ -81,6 +86,13 @@ public final class PeCommand {
         guard = agents ? dieWithParentPrefix() : List.of();
     }
 
+    /** What a JVM that the launcher does not start needs, to run as fast as one that it does. */
+    public static List<String> optionsForOtherJvms() {
+        List<String> options = new ArrayList<>(List.of(NATIVE_ACCESS, EXPORT_UNSAFE));
+        options.addAll(HotMethods.jvmOptions());
+        return options;
+    }
+
     /** What was asked for, with the compiled program if it is source. */
     JvmRequest request() {
         return request;
@@ -132,9 +144,8 @@ public final class PeCommand {
             command.add("-XX:AOTCache=" + aotCache);
             command.addAll(QuickStart.OPTIONS);
         }
-        if (loadsVectorApi || aotCache != null) {
-            command.add(EXPORT_MODULE_LOADER);
-        }
+        command.addAll(EXPORTS);
+        command.addAll(HotMethods.jvmOptions());
         if (loadsVectorApi) {
             command.add(LOAD_VECTOR_API);
         }

@@ -69,7 +69,7 @@ class JvmOptionsTest {
         String loaded = Command.of(
                         Command.JAVA,
                         "--enable-native-access=ALL-UNNAMED",
-                        PeCommand.EXPORT_MODULE_LOADER,
+                        PeCommand.EXPORTS,
                         cache,
                         "-XX:AOTMode=on",
                         "-Xlog:class+load",

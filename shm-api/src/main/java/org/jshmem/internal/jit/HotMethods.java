@@ -1,0 +1,52 @@
+package org.jshmem.internal.jit;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The methods that make up a call on one element. The JIT must inline them wherever they are called.
+ *
+ * <p>Left to itself, C2 inlines only where the caller's profile shows frequent calls. When it compiles a program's loop
+ * before that profile is mature, which is a matter of timing, the calls stay calls for good, and the loop is about twelve
+ * times slower. Only a method of up to 6 bytes is exempt, and the JDK's own annotation counts only in the JDK.
+ */
+public final class HotMethods {
+    /** Tells a PE that its command line has the {@link #jvmOptions}. */
+    static final String PROPERTY = "jshmem.internal.inlines";
+
+    /** As {@code -XX:CompileCommand} takes them. A star can stand only at either end of a class's or a method's name. */
+    public static final List<String> PATTERNS = List.of(
+            "org.jshmem.*::get",
+            "org.jshmem.*::set",
+            "org.jshmem.*::put",
+            "org.jshmem.*::on",
+            "org.jshmem.*::atomic*",
+            "org.jshmem.*::checkedAddress",
+            "org.jshmem.*::checkedStoreAddress",
+            "org.jshmem.*::checkElement",
+            "org.jshmem.*::observeFetched",
+            "org.jshmem.GlobalArray::targetOf",
+            "org.jshmem.GlobalArray::isOwn",
+            "org.jshmem.heap.ThisPe::isFar",
+            "org.jshmem.internal.listener.Listeners::before",
+            "org.jshmem.internal.listener.Listeners::after",
+            "org.jshmem.atomics.Addresses::*",
+            "org.jshmem.atomics.RawMemory::*",
+            "org.jshmem.atomics.Peer::*",
+            "org.jshmem.atomics.*::*AtAddress",
+            "org.jshmem.atomics.*::*Opaque",
+            "org.jshmem.atomics.*::fetch*",
+            "org.jshmem.atomics.*::swap",
+            "org.jshmem.atomics.*::compareSwap");
+
+    private HotMethods() {}
+
+    /** The options with which HotSpot inlines them. */
+    public static List<String> jvmOptions() {
+        List<String> options = new ArrayList<>(List.of("-D" + PROPERTY + "=true", "-XX:CompileCommand=quiet"));
+        for (String pattern : PATTERNS) {
+            options.add("-XX:CompileCommand=inline," + pattern);
+        }
+        return options;
+    }
+}

@@ -1,0 +1,55 @@
+<#include "types.ftl">
+<@pp.dropOutputFile/>
+<@file "org.jshmem.atomics" "RawMemory" "RawMemory"/>
+
+import jdk.internal.misc.Unsafe;
+import org.jshmem.heap.Memory;
+import org.jshmem.heap.linux.Syscalls;
+
+/**
+ * Loads and stores on this PE's mapping, with no check: the only use of the JDK's internal {@code Unsafe}. An access to a
+ * segment is some twenty methods of the JDK. A kernel with dozens of those exhausts the JIT's budget for inlining, and a
+ * job's first calls wait while the JIT compiles them. An access here is one intrinsic.
+ *
+ * <p>Call these methods only if {@link #AVAILABLE}, and only for an address or offset within the mapping.
+ */
+final class RawMemory {
+    /** The launcher exports the package. Without native access the callers' addresses are only offsets. */
+    static final boolean AVAILABLE =
+            Syscalls.AVAILABLE && Object.class.getModule().isExported("jdk.internal.misc", RawMemory.class.getModule());
+
+    @SuppressWarnings("NullAway") // It is used only if it is available.
+    private static final Unsafe UNSAFE = AVAILABLE ? Unsafe.getUnsafe() : null;
+
+    private static final long ADDRESS = Memory.ALL.address();
+
+    private RawMemory() {}
+<#list types as type>
+
+    static ${type.t} get${type.T}(long address) {
+        return UNSAFE.get${type.T}(null, address);
+    }
+
+    static void put${type.T}(long address, ${type.t} value) {
+        UNSAFE.put${type.T}(null, address, value);
+    }
+<#if type.integral>
+
+    static ${type.t} get${type.T}Opaque(long offset) {
+        return UNSAFE.get${type.T}Opaque(null, ADDRESS + offset);
+    }
+
+    static void put${type.T}Opaque(long offset, ${type.t} value) {
+        UNSAFE.put${type.T}Opaque(null, ADDRESS + offset, value);
+    }
+</#if>
+</#list>
+
+    static long getLongVolatile(long offset) {
+        return UNSAFE.getLongVolatile(null, ADDRESS + offset);
+    }
+
+    static void putLongRelease(long offset, long value) {
+        UNSAFE.putLongRelease(null, ADDRESS + offset, value);
+    }
+}
