@@ -24,6 +24,8 @@ final class LongWaits {
     private static final WaitStatus STATUS = WaitStatus.of(JOB.pe(ThisPe.NUMBER));
     private static final Map<Thread, LongWait> WAITS = new LinkedHashMap<>();
 
+    private static final Map<Thread, NetworkWaits.Entry> NETWORK_WAITS = new LinkedHashMap<>();
+
     /** Those that the {@link Poller} tests. */
     static final Set<LongWait> POLLED = new LinkedHashSet<>();
 
@@ -33,9 +35,7 @@ final class LongWaits {
     private LongWaits() {}
 
     /** Initialises this class while there is memory: a class that fails to initialise stays unusable. */
-    static void load() {
-        NetworkWaits.load();
-    }
+    static void load() {}
 
     /** Registers the calling thread's wait. Returns null if that cannot be done now. */
     static @Nullable LongWait enter(Wait condition, Epoch epoch, long waitedNanos, boolean untimed) {
@@ -63,8 +63,18 @@ final class LongWaits {
         republish();
     }
 
-    /** After a wait has left. The caller holds this class's lock. */
-    static void republish() {
+    static synchronized void enterNetworkWait(NetworkWaits.Entry wait) {
+        NETWORK_WAITS.put(Thread.currentThread(), wait);
+        publish();
+    }
+
+    static synchronized void leaveNetworkWait() {
+        NETWORK_WAITS.remove(Thread.currentThread());
+        republish();
+    }
+
+    /** After a wait has left. */
+    private static void republish() {
         try {
             publish();
         } catch (VirtualMachineError | LinkageError e) {
@@ -213,8 +223,7 @@ final class LongWaits {
         }
     }
 
-    /** The caller holds this class's lock. */
-    static void publish() {
+    private static void publish() {
         Set<String> lines = new LinkedHashSet<>();
         LongWait oldest = null;
         int count = 0;
@@ -231,7 +240,7 @@ final class LongWaits {
         }
         String callSite = oldest == null ? "" : oldest.callSite;
         long since = oldest == null ? 0 : oldest.sinceMillis;
-        for (NetworkWaits.Entry wait : NetworkWaits.WAITS.values()) {
+        for (NetworkWaits.Entry wait : NETWORK_WAITS.values()) {
             if (lines.size() <= LISTED_WAITS) {
                 lines.add(wait.text());
             }

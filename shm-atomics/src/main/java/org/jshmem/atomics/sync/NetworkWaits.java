@@ -1,8 +1,5 @@
 package org.jshmem.atomics.sync;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
-
 /**
  * This PE's long waits inside the transport, for {@code --status} and the reports. An agent ends them without any PE's
  * help, so they are no part of a deadlock. As in {@link LongWaits}, a report that lacks memory or stack is skipped.
@@ -11,13 +8,7 @@ public final class NetworkWaits {
     /** One thread's wait. The time is as {@link System#currentTimeMillis}. */
     record Entry(String text, String callSite, long sinceMillis) {}
 
-    /** The lock of {@link LongWaits} guards it. */
-    static final Map<Thread, Entry> WAITS = new LinkedHashMap<>();
-
     private NetworkWaits() {}
-
-    /** As {@link LongWaits#load}. */
-    static void load() {}
 
     /** Shows the calling thread's wait until {@link #leave}. The text is such as {@code waiting for host b to answer}. */
     public static void enter(String text, long waitedNanos) {
@@ -25,19 +16,13 @@ public final class NetworkWaits {
             String site = CallSite.find();
             long since = System.currentTimeMillis() - waitedNanos / 1_000_000;
             Entry entry = new Entry(site.equals(CallSite.UNKNOWN) ? text : text + ", at " + site, site, since);
-            synchronized (LongWaits.class) {
-                WAITS.put(Thread.currentThread(), entry);
-                LongWaits.publish();
-            }
+            LongWaits.enterNetworkWait(entry);
         } catch (VirtualMachineError | LinkageError e) {
             // The wait goes on unreported.
         }
     }
 
     public static void leave() {
-        synchronized (LongWaits.class) {
-            WAITS.remove(Thread.currentThread());
-            LongWaits.republish();
-        }
+        LongWaits.leaveNetworkWait();
     }
 }
