@@ -7,11 +7,11 @@ import java.time.Duration;
 import org.jshmem.atomics.sync.Wait;
 import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.mailbox.Endpoint;
+import org.jshmem.internal.mailbox.Mailboxes;
 import org.jshmem.internal.mailbox.MessageReader;
 import org.jshmem.internal.mailbox.MessageWriter;
+import org.jshmem.internal.mailbox.Sender;
 import org.jshmem.internal.observer.Observers;
-import org.jshmem.internal.session.Allocations;
-import org.jshmem.internal.team.TeamState;
 import org.jshmem.internal.waiting.LocalWait;
 
 /**
@@ -28,22 +28,24 @@ import org.jshmem.internal.waiting.LocalWait;
  * }
  *
  * <p><b>Delivery.</b> Each message is handled exactly once, and those from one PE to another in the order sent. The
- * handler sees what the sender had put on that PE before it sent the message.
+ * handler sees what the sender had put on that PE before it sent the message. A message that is never handled fails
+ * the job, unless it was discarded or an exception has reported it.
  *
  * <p><b>Handlers</b> run only inside this mailbox's {@code poll}, {@code receive}, {@code finish} and {@code free}, and
  * inside a {@code send} or {@code flush} that finds no room. They run on the calling thread and are never nested. A
  * handler may send and flush, on any mailbox, and then never waits: what finds no room is kept in the Java heap.
  *
  * <p><b>A handler's exception</b> comes out of the call that ran it, and the mailbox stays usable. That message counts
- * as handled, and one that the handler had started but not sent is dropped. A {@code send} that is interrupted so, or
- * by a {@link DeadlockException}, has sent its whole message: do not send it again.
+ * as handled, and one that the handler had started but not sent is dropped. A {@code send} that is interrupted so has
+ * sent its whole message: do not send it again.
  *
- * <p><b>Threads.</b> A mailbox belongs to the thread that first uses it, until {@link #finish} returns. Any other gets
- * an {@link IllegalStateException}, as does a handler that calls {@code poll}, {@code receive}, {@code finish} or
- * {@code free}.
+ * <p><b>Threads.</b> A mailbox belongs to the thread that first uses it, until that thread ends or its {@link #finish}
+ * returns. Any other gets an {@link IllegalStateException}, as does a handler that calls {@code poll}, {@code receive},
+ * {@code finish} or {@code free}. A thread that waits in one mailbox takes the messages of its others into the Java
+ * heap, until their next call.
  *
- * <p>A wait that can no longer end throws {@link DeadlockException}. A PE that closes with messages that it has not
- * flushed or handled says so on standard error.
+ * <p><b>Leaving.</b> {@link Shmem#close}, and an exit without it, flush what fits. A {@code send} or {@code flush} that
+ * finds messages for a PE that has left drops them and throws {@link DeadlockException}, unless a handler has called it.
  */
 public final class Mailbox {
     /** What a PE does with each message that it is sent. */
@@ -58,14 +60,16 @@ public final class Mailbox {
     }
 
     private final Endpoint endpoint;
+    private final Sender sender;
     private final Writer programsWriter;
     private final Writer handlersWriter;
     private final Message message;
 
-    Mailbox(TeamState world, Allocations allocations, Handler handler, long capacityBytes) {
-        endpoint = Endpoint.allocate(world, allocations, capacityBytes, handler == null ? null : new Delivery(handler));
-        programsWriter = new Writer(endpoint.programsWriter);
-        handlersWriter = new Writer(endpoint.handlersWriter);
+    Mailbox(Mailboxes mailboxes, Handler handler, long capacityBytes) {
+        endpoint = mailboxes.allocate(capacityBytes, handler == null ? null : new Delivery(handler));
+        sender = endpoint.sender;
+        programsWriter = new Writer(sender.programsWriter);
+        handlersWriter = new Writer(sender.handlersWriter);
         message = new Message(this, endpoint.reader);
     }
 
@@ -76,7 +80,7 @@ public final class Mailbox {
      * @return the message's writer, an object that is reused
      */
     public Writer to(int pe) {
-        return endpoint.begin(pe) ? handlersWriter : programsWriter;
+        return sender.begin(pe) ? handlersWriter : programsWriter;
     }
 
     /**
@@ -86,7 +90,7 @@ public final class Mailbox {
      * @param value what {@link Message#getLong} will return
      */
     public void send(int pe, long value) {
-        endpoint.send(pe, value);
+        sender.send(pe, value);
     }
 
     /**
@@ -98,12 +102,39 @@ public final class Mailbox {
      * @param count how many, from 0 to 1 GiB
      */
     public void send(int pe, byte[] source, int from, int count) {
-        endpoint.send(pe, source, from, count);
+        sender.send(pe, source, from, count);
+    }
+
+    /**
+     * Sends a message of one {@code long} if there is room, as {@link Writer#trySend} does.
+     *
+     * @param pe the target's world number
+     * @param value what {@link Message#getLong} will return
+     * @return whether the message was taken
+     */
+    public boolean trySend(int pe, long value) {
+        return sender.trySend(pe, value);
+    }
+
+    /**
+     * Sends a message of bytes if there is room, as {@link Writer#trySend} does.
+     *
+     * @param pe the target's world number
+     * @param source holds the bytes
+     * @param from the index of the first
+     * @param count how many
+     * @return whether the message was taken
+     * @throws IllegalArgumentException if the message can never fit
+     */
+    public boolean trySend(int pe, byte[] source, int from, int count) {
+        return sender.trySend(pe, source, from, count);
     }
 
     /**
      * Lets every target see what was sent so far. While one has no room, it handles messages and waits; a handler's
      * call flushes only what fits.
+     *
+     * @throws DeadlockException if it has dropped messages for a PE that has left; the others have been flushed
      */
     public void flush() {
         endpoint.flush();
@@ -119,9 +150,11 @@ public final class Mailbox {
     }
 
     /**
-     * Flushes, waits until it has handled at least one message, and flushes what fits of the handlers' sends.
+     * Flushes what fits, waits until it has handled at least one message, and flushes what fits of the handlers' sends.
      *
      * @return the number of messages handled
+     * @throws DeadlockException if no message can come any more, or a PE of a joined job has died
+     * @throws IllegalStateException after {@link #discard}
      */
     public int receive() {
         return endpoint.receive(Wait.FOREVER);
@@ -130,7 +163,7 @@ public final class Mailbox {
     /**
      * As {@link #receive()}, for a limited time.
      *
-     * @param timeout how long to wait, for room and for a message together
+     * @param timeout how long to wait for a message
      * @return the number of messages handled; 0 if the time ran out first
      */
     public int receive(Duration timeout) {
@@ -138,12 +171,24 @@ public final class Mailbox {
     }
 
     /**
-     * Handles messages until every PE has called it and every message, those sent by handlers too, has been handled; a
-     * collective of the world. What any PE or handler wrote before is then visible to all, as after a barrier. The
-     * mailbox can be used again, and no message sent afterwards is handled inside a peer's present call.
+     * Says that this PE wants no more from this mailbox. What waits for it, and what comes until {@link #free}, is
+     * dropped and is no loss. Senders never wait for this PE, nor throw once it has left. It may still send and finish.
+     * A handler may call this too.
+     */
+    public void discard() {
+        endpoint.discard();
+    }
+
+    /**
+     * Handles messages until every PE has called it and every message, those sent by handlers too, has been handled. What
+     * any PE or handler wrote before is then visible to all, as after a barrier. The mailbox can be used again, by any
+     * thread, and no message sent afterwards is handled inside a peer's present call. Other threads may meanwhile finish
+     * other mailboxes, or call the world's collectives.
      *
      * <p>If a handler throws, this PE has not finished, and the others go on waiting for it. It may send more, and must
-     * call this or {@link #free} again before any other collective of the world.
+     * call this or {@link #free} again before it makes a collective call of the world.
+     *
+     * @throws DeadlockException if a PE has left, or waits for something else
      */
     public void finish() {
         endpoint.finish("finish");
@@ -223,9 +268,25 @@ public final class Mailbox {
         /**
          * Sends the message. It may stay in a batch until the mailbox is flushed. While the target has no room, this
          * handles the caller's own messages and waits, unless a handler has called it.
+         *
+         * @throws DeadlockException if it finds that the target has left, and drops the target's messages; or if the
+         *     target provably makes no room, in which case the message stays queued
          */
         public void send() {
             writer.send();
+        }
+
+        /**
+         * Sends the message if the target has room for it. It never waits, and runs no handler.
+         *
+         * @return true if the room is reserved, so that the next {@code poll}, {@code flush} or {@code close} delivers
+         *     the message without waiting. False if the target has no room, has discarded, left or died: the message
+         *     is then dropped, and earlier ones to that target are flushed as far as they fit
+         * @throws IllegalArgumentException if the message can never fit, being larger than three quarters of a
+         *     sender's share of the capacity; it is dropped
+         */
+        public boolean trySend() {
+            return writer.trySend();
         }
     }
 

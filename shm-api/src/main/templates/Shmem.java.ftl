@@ -12,7 +12,9 @@ import org.jshmem.heap.job.Version;
 import org.jshmem.internal.element.Element;
 import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.mailbox.MailboxLayout;
+import org.jshmem.internal.mailbox.Mailboxes;
 import org.jshmem.internal.memory.Allocation;
+import org.jshmem.internal.memory.Checks;
 import org.jshmem.internal.observer.Observers;
 import org.jshmem.internal.session.Allocations;
 import org.jshmem.internal.session.Lifecycle;
@@ -52,6 +54,7 @@ public final class Shmem implements AutoCloseable {
     private final Team shared;
     private final Context defaultContext;
     private final StoreCounter storeCounter;
+    private final Mailboxes mailboxes;
 
     /** Written under this object's lock. A thread that races with the last close fails on the objects' own checks. */
     private boolean closed;
@@ -62,6 +65,7 @@ public final class Shmem implements AutoCloseable {
         shared = new Team(session.shared(), session.slots(), session.staging());
         defaultContext = new Context(world, true);
         storeCounter = new StoreCounter(session.world(), session.allocations(), null);
+        mailboxes = new Mailboxes(session.world(), session.allocations());
     }
 
     private Shmem(Shmem outermost) {
@@ -70,6 +74,7 @@ public final class Shmem implements AutoCloseable {
         shared = outermost.shared;
         defaultContext = outermost.defaultContext;
         storeCounter = outermost.storeCounter;
+        mailboxes = outermost.mailboxes;
     }
 
     /**
@@ -153,6 +158,10 @@ public final class Shmem implements AutoCloseable {
      * Completes this PE's operations and closes this handle. It waits for no PE, and a second call does nothing. The last
      * close ends the use of this PE's arrays, teams and locks; other PEs can go on using its copies. C's {@code
      * shmem_finalize} is {@link #barrierAll} and then this.
+     *
+     * <p>The last close also flushes what fits of every {@link Mailbox}. Messages that are never handled fail the job.
+     *
+     * @throws ShmemException after closing, if it finds such messages and no launcher is there to report them
      */
     @Override
     public synchronized void close() {
@@ -169,7 +178,11 @@ public final class Shmem implements AutoCloseable {
             synchronized (LOCK) {
                 if (--openHandles == 0) {
                     outermost = null;
-                    session.close();
+                    try {
+                        mailboxes.close();
+                    } finally {
+                        session.close();
+                    }
                 }
             }
         }
@@ -185,6 +198,19 @@ public final class Shmem implements AutoCloseable {
     public int nPes() {
         open("nPes");
         return ThisPe.PES;
+    }
+
+    /**
+     * {@return false once a PE has closed, exited or died} It learns of that within 2 s. It never waits, and is cheap
+     * enough for a loop. C has no such call.
+     *
+     * @param pe a world number
+     * @throws IllegalArgumentException if there is no such PE
+     */
+    public boolean isAlive(int pe) {
+        open("isAlive");
+        Checks.pe("isAlive", pe, ThisPe.PES);
+        return !session.epoch().hasLeft(pe);
     }
 
     /** {@return the team of all PEs} C: {@code SHMEM_TEAM_WORLD}. */
@@ -265,8 +291,7 @@ public final class Shmem implements AutoCloseable {
      * raised to give each 4 KiB.
      */
     public Mailbox allocMailbox(Mailbox.Handler handler, long capacityBytes) {
-        Allocations allocations = open("allocMailbox").session.allocations();
-        return new Mailbox(session.world(), allocations, handler, capacityBytes);
+        return new Mailbox(open("allocMailbox").mailboxes, handler, capacityBytes);
     }
 
     /**

@@ -28,6 +28,9 @@ sealed interface Message extends Serializable {
 
         /** Whether this is how a PE would notice that another one has left the test early. */
         boolean mayFollowOn() {
+            if (thrown instanceof LostMessagesError) {
+                return true;
+            }
             Throwable cause = thrown;
             for (int depth = 0; cause != null && depth < 10; depth++, cause = cause.getCause()) {
                 if (cause instanceof DeadlockException || cause instanceof CollectiveMismatchException) {

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import org.jshmem.Shmem;
+import org.jshmem.internal.mailbox.Mailboxes;
 import org.jshmem.internal.observer.Findings;
 import org.opentest4j.TestAbortedException;
 
@@ -33,6 +34,10 @@ final class PeMain {
                 }
                 adopt(plan.get().properties(), own);
                 new PeTest(plan.get(), thrown -> tell(wire, problem(pe, thrown))).run();
+                String lost = Mailboxes.takeLossReport();
+                if (lost != null) {
+                    tell(wire, problem(pe, new LostMessagesError(lost)));
+                }
                 List<String> races = Findings.take();
                 if (!races.isEmpty()) {
                     tell(wire, problem(pe, new AssertionError(String.join("\n", races))));

@@ -196,7 +196,7 @@ public final class Checker implements AccessObserver {
         DETECTOR.access(shadowOf(locks), 0, displacement - locks.displacement(), Long.BYTES, unlock);
     }
 
-    /** Each PE's copy of a mailbox has a cell for each sender. */
+    /** Each PE's copy of a mailbox has a cell for each sender, and then two for {@code finish}. */
     @Override
     public void sending(Allocation mailbox, int pe) {
         DETECTOR.access(shadowOf(mailbox), pe, (long) ME * Long.BYTES, Long.BYTES, message);
@@ -208,6 +208,24 @@ public final class Checker implements AccessObserver {
     }
 
     @Override
+    public void finishing(Allocation mailbox, long round) {
+        DETECTOR.quiet(0);
+        DETECTOR.access(shadowOf(mailbox), ME, finishCell(round), Long.BYTES, unlock);
+    }
+
+    @Override
+    public void finished(Allocation mailbox, long round) {
+        for (int pe = 0; pe < ThisPe.PES; pe++) {
+            acquire(mailbox, pe, finishCell(round));
+        }
+    }
+
+    @Override
+    public void note(String text) {
+        FILE.log.note(text);
+    }
+
+    @Override
     public void entered(ObservedTeam team, Operation operation, int root) {
         meetings.enter(team, operation, root);
     }
@@ -215,7 +233,7 @@ public final class Checker implements AccessObserver {
     @Override
     public void arriving(ObservedTeam team) {
         switch (meetings.operation(team)) {
-            case BARRIER, FOR_EACH, ALLOC, RESIZE, FREE, FINISH -> DETECTOR.quiet(0);
+            case BARRIER, FOR_EACH, ALLOC, RESIZE, FREE -> DETECTOR.quiet(0);
             case ALL_STORE_SYNC -> DETECTOR.completeStores();
             case DESTROY -> contexts.closeAllOf(team);
             default -> {}
@@ -322,6 +340,11 @@ public final class Checker implements AccessObserver {
     private void acquire(@Nullable Allocation block, int home, long at) {
         DETECTOR.acquire(shadowOf(block), home, at, Long.BYTES);
         meetings.catchUp();
+    }
+
+    /** Rounds alternate between two cells, so that a peer's next call does not seem to precede the end of this one. */
+    private static long finishCell(long round) {
+        return (ThisPe.PES + (round & 1)) * Long.BYTES;
     }
 
     private Shadow shadowOf(@Nullable Allocation allocation) {

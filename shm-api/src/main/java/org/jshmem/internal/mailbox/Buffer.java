@@ -26,7 +26,10 @@ final class Buffer {
     /** How many of the bytes are in use, while it waits to be sent or is being received in pieces. */
     int length;
 
-    /** The one behind it in a backlog or in the pool. */
+    /** The PE that sent the batch, while the batch waits in an inbox. */
+    int sender;
+
+    /** The next buffer in a {@link BufferQueue} or in the pool. */
     @Nullable
     Buffer next;
 

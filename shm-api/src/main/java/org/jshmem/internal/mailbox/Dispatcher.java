@@ -1,35 +1,56 @@
 package org.jshmem.internal.mailbox;
 
 import org.jshmem.Operation;
+import org.jshmem.atomics.Words;
 import org.jshmem.heap.ThisPe;
+import org.jshmem.heap.job.Ledger;
 import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.memory.Allocation;
-import org.jshmem.internal.observer.Observers;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the handler on each message of a batch. If it throws, the rest of the batch is kept for the next call. */
+/** Runs the handler on each message of a batch. If the handler throws, the rest is kept for the next call. */
 final class Dispatcher {
     final MessageReader reader;
 
-    private final Allocation mailbox;
+    private final Ownership ownership;
     private final Runnable handler;
     private final BufferPool pool;
+    private final UseCheck check;
     private final Buffer frame;
-    private @Nullable Buffer large;
+    private final long ledger;
+
+    /** By sender: the messages handled before the present batch. */
+    private final long[] handledFrom = new long[ThisPe.PES];
+
+    /** The batch that is being handled, unless that is {@link #frame}. */
+    private @Nullable Buffer pooled;
+
     private int sender;
     private int next;
     private int end;
+
+    /** The messages whose handler has begun, and how many of them {@link #handledFrom} includes. */
     private long handled;
 
-    Dispatcher(Allocation mailbox, Runnable handler, BufferPool pool, int batchBytes) {
-        this.mailbox = mailbox;
+    private long counted;
+
+    Dispatcher(
+            Allocation mailbox,
+            Ownership ownership,
+            Runnable handler,
+            BufferPool pool,
+            UseCheck check,
+            int batchBytes) {
+        this.ownership = ownership;
         this.handler = handler;
         this.pool = pool;
+        this.check = check;
+        ledger = ThisPe.offsetOf(ThisPe.NUMBER, mailbox.displacement());
         frame = new Buffer(batchBytes);
-        reader = new MessageReader(frame);
+        reader = new MessageReader(mailbox, frame);
     }
 
-    /** Where the inbox puts a batch for {@link #dispatch}. */
+    /** Where the inbox puts a batch for {@link #dispatch(int, int, Owner)}. */
     byte[] frame() {
         return frame.bytes;
     }
@@ -43,56 +64,76 @@ final class Dispatcher {
         return next < end;
     }
 
-    int sender() {
-        return sender;
+    /** False after a close, when the mailbox's memory may be the next session's. */
+    boolean isLive() {
+        return !ownership.isEnded();
+    }
+
+    /** Drops the rest of the present batch. */
+    void dropRest() {
+        end = 0;
+    }
+
+    /** Brings the ledger up to date in the middle of a batch, for a PE that closes or exits inside a handler. */
+    void publishCount() {
+        Words.set(ledger + Ledger.handledOffset(sender), handledFrom[sender] + handled - counted);
     }
 
     void dispatch(int from, int length, Owner owner) {
         sender = from;
         next = 0;
         end = length;
-        resume(owner);
+        run(owner, false);
     }
 
-    /** Handles a batch that came in pieces, and gives its buffer back. */
-    void dispatchLarge(int from, Buffer batch, Owner owner) {
-        large = batch;
+    /** Handles a batch that is in a buffer of the pool, and gives the buffer back. */
+    void dispatch(Buffer batch, Owner owner) {
+        pooled = batch;
         reader.use(batch);
-        dispatch(from, batch.length, owner);
+        dispatch(batch.sender, batch.length, owner);
     }
 
+    /** Handles a lone message, which lies at a file offset. */
+    void dispatchLone(int from, long offset, int count, Owner owner) {
+        sender = from;
+        reader.openInLane(offset, count);
+        run(owner, true);
+    }
+
+    /** Goes on with the batch that an exception has interrupted. */
     void resume(Owner owner) {
+        run(owner, false);
+    }
+
+    private void run(Owner owner, boolean isLone) {
         owner.handling = true; // Already here, so that a listener cannot run handlers either.
         boolean notified = false;
         try {
             notified = Listeners.before(Operation.HANDLE, Listeners.NO_PE, 0);
             reader.source = sender;
             if (ThisPe.OBSERVED) {
-                Observers.OBSERVER.handling(mailbox, sender);
+                check.beforeHandling(sender);
             }
-            handleAll(owner);
+            if (isLone) {
+                handle(owner);
+            } else {
+                handleAll(owner);
+            }
         } finally {
-            reader.close();
-            owner.leaveHandler();
-            if (large != null && !isInterrupted()) {
-                pool.give(large);
-                large = null;
-                reader.use(frame);
+            try {
+                leave(owner);
+            } finally {
+                Listeners.after(notified, Operation.HANDLE, Listeners.NO_PE, 0);
             }
-            Listeners.after(notified, Operation.HANDLE, Listeners.NO_PE, 0);
         }
-        // A handler may take any time, and after a close the lanes may be the next session's arrays.
-        mailbox.epoch.checkOpen("after a mailbox's handler");
     }
 
     private void handleAll(Owner owner) {
         MessageReader message = reader;
         byte[] bytes = message.bytes;
-        int stop = end;
         int at = next;
-        int count = 0;
         try {
-            while (at < stop) {
+            while (at < end) {
                 int length = bytes[at++] & 0xFF;
                 if (length == Buffer.LONG_LENGTH) {
                     length = (int) Buffer.INT.get(bytes, at);
@@ -101,13 +142,34 @@ final class Dispatcher {
                 message.position = at;
                 at += length;
                 message.limit = at;
-                count++;
-                handler.run();
-                owner.checkAllSent();
+                handle(owner);
             }
         } finally {
             next = at;
-            handled += count;
         }
+    }
+
+    private void handle(Owner owner) {
+        handled++;
+        handler.run();
+        owner.checkAllSent();
+        if (ThisPe.OBSERVED) {
+            check.afterHandler(reader.remaining());
+        }
+    }
+
+    private void leave(Owner owner) {
+        reader.close();
+        owner.leaveHandler();
+        if (pooled != null && !isInterrupted()) {
+            pool.give(pooled);
+            pooled = null;
+            reader.use(frame);
+        }
+        // A handler may take any time. Meanwhile another thread may have closed, or be flushing for an exit.
+        ownership.check("after a mailbox's handler");
+        publishCount();
+        handledFrom[sender] += handled - counted;
+        counted = handled;
     }
 }

@@ -1,149 +1,70 @@
 package org.jshmem.internal.mailbox;
 
-import java.util.BitSet;
-import java.util.Objects;
 import java.util.StringJoiner;
+import org.jshmem.DeadlockException;
 import org.jshmem.Operation;
+import org.jshmem.atomics.Peer;
 import org.jshmem.atomics.sync.Wait;
-import org.jshmem.atomics.sync.WaitReport;
+import org.jshmem.atomics.sync.WaitStatus;
 import org.jshmem.heap.ThisPe;
+import org.jshmem.heap.job.Ledger;
 import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.memory.Allocation;
-import org.jshmem.internal.memory.Checks;
-import org.jshmem.internal.observer.Observers;
-import org.jshmem.internal.session.Allocations;
-import org.jshmem.internal.team.CollectiveKind;
-import org.jshmem.internal.team.TeamState;
-import org.jspecify.annotations.Nullable;
 
-/** One PE's side of a mailbox: who may call it, and what each call waits for. */
+/** One PE's side of a mailbox: its parts, and the calls that handle messages or wait. {@link Sender} has the sends. */
 public final class Endpoint {
     public final MessageReader reader;
-    public final MessageWriter programsWriter;
-    public final MessageWriter handlersWriter;
+    public final Sender sender;
 
-    private final Allocations allocations;
-    private final Allocation allocation;
-    private final Outboxes outboxes;
+    final Allocation allocation;
+    final Ledger ledger;
+    final Ownership ownership;
+    final Link[] links = new Link[ThisPe.PES];
+    final Outboxes outboxes;
+    final Inbox inbox;
+
+    private final Mailboxes mailboxes;
+    private final Class<?> handlerClass;
     private final Dispatcher dispatcher;
-    private final Inbox inbox;
     private final MailboxWait wait;
     private final Finish finish;
 
-    /** The last owner. It changes under this object's lock, which hands all other state from thread to thread. */
-    private Owner owner = Owner.current();
+    /** What this PE has told its peers of itself: some of {@link Link}'s bits. The ownership's lock guards it. */
+    private long state;
 
-    /**
-     * The owner's thread id, or 0 if there is none or the mailbox is dead. It is not volatile, since a thread that
-     * finds its own id here wrote it itself, and any other takes the lock.
-     */
-    private long ownerId;
+    /** Under {@code --check}: the messages that the last send handled after its flush. */
+    private int answersInSend;
 
-    private Endpoint(
-            TeamState world, Allocations allocations, Allocation allocation, MailboxLayout layout, Runnable handler) {
-        this.allocations = allocations;
+    Endpoint(Mailboxes mailboxes, Allocation allocation, Ledger ledger, MailboxLayout layout, Runnable handler) {
+        this.mailboxes = mailboxes;
         this.allocation = allocation;
-        long displacement = allocation.displacement();
-        long ownBlock = ThisPe.offsetOf(ThisPe.NUMBER, displacement);
-        Link[] links = new Link[ThisPe.PES];
+        this.ledger = ledger;
+        handlerClass = handler.getClass();
         for (int pe = 0; pe < links.length; pe++) {
-            links[pe] = new Link(layout, displacement, pe);
+            links[pe] = new Link(layout, allocation.displacement(), pe);
         }
-        BufferPool pool = new BufferPool(layout.capacity());
-        outboxes = new Outboxes(links, pool, layout, ownBlock);
-        dispatcher = new Dispatcher(allocation, handler, pool, layout.batchBytes);
-        inbox = new Inbox(links, pool, dispatcher, layout, ownBlock);
-        wait = new MailboxWait(world.epoch, inbox, outboxes);
-        finish = new Finish(world, this, inbox, outboxes, wait, displacement);
+        BufferPool pool = new BufferPool(layout.capacity(), ledger);
+        UseCheck check = new UseCheck(mailboxes, allocation, ledger);
+        ownership = new Ownership(allocation);
+        outboxes = new Outboxes(links, pool, layout);
+        dispatcher = new Dispatcher(allocation, ownership, handler, pool, check, layout.batchBytes);
+        inbox = new Inbox(links, pool, dispatcher, layout, ThisPe.offsetOf(ThisPe.NUMBER, allocation.displacement()));
+        finish = new Finish(this, allocation, links, outboxes);
+        wait = new MailboxWait(mailboxes, this, finish);
         reader = dispatcher.reader;
-        programsWriter = new MessageWriter(this, outboxes, pool, layout.batchBytes);
-        handlersWriter = new MessageWriter(this, outboxes, pool, layout.batchBytes);
-    }
-
-    /**
-     * Allocates a mailbox; a collective of the world.
-     *
-     * @param handler handles the message that {@link #reader} holds; null is refused on all PEs
-     */
-    public static Endpoint allocate(
-            TeamState world, Allocations allocations, long capacity, @Nullable Runnable handler) {
-        MailboxLayout layout = new MailboxLayout(capacity);
-        Allocation allocation = allocations.block(
-                CollectiveKind.ALLOC_MAILBOX,
-                layout.bytes(),
-                MailboxLayout.SPACING,
-                capacity,
-                () -> checkArguments(capacity, handler));
-        Endpoint endpoint = new Endpoint(world, allocations, allocation, layout, Objects.requireNonNull(handler));
-        allocation.onDeath(endpoint::die);
-        return endpoint;
-    }
-
-    /** Starts a message, and returns whether it is in {@link #handlersWriter}. */
-    public boolean begin(int pe) {
-        checkSender("to", pe);
-        if (owner.handling) {
-            owner.noteStarted(handlersWriter);
-            handlersWriter.open(pe, ownerId);
-            return true;
-        }
-        programsWriter.open(pe, ownerId);
-        return false;
-    }
-
-    public void send(int pe, long value) {
-        checkSender("send", pe);
-        Outbox outbox = outboxes.to(pe);
-        if (ThisPe.OBSERVED) {
-            Observers.OBSERVER.sending(allocation, pe);
-        }
-        boolean notified = Listeners.before(Operation.SEND, pe, Long.BYTES);
-        boolean fits = outbox.fits(1 + Long.BYTES);
-        try {
-            if (!fits) {
-                outbox.makeRoom(1 + Long.BYTES);
-            }
-            outbox.addFitting(value);
-        } finally {
-            Listeners.after(notified, Operation.SEND, pe, Long.BYTES);
-        }
-        if (!fits) {
-            awaitRoom(outbox);
-        }
-    }
-
-    public void send(int pe, byte[] source, int from, int count) {
-        checkSender("send", pe);
-        Checks.buffer("send", from, count, source.length);
-        if (count > MessageWriter.MOST_BYTES) {
-            throw MessageWriter.tooLarge("send", count);
-        }
-        Outbox outbox = outboxes.to(pe);
-        if (ThisPe.OBSERVED) {
-            Observers.used("send", false, source, from, count);
-            Observers.OBSERVER.sending(allocation, pe);
-        }
-        boolean notified = Listeners.before(Operation.SEND, pe, count);
-        boolean fits = outbox.fits(Buffer.LONG_PREFIX_BYTES + count);
-        try {
-            outbox.add(source, from, count);
-        } finally {
-            Listeners.after(notified, Operation.SEND, pe, count);
-        }
-        if (!fits) {
-            awaitRoom(outbox);
-        }
+        sender = new Sender(this, pool, layout);
     }
 
     public void flush() {
-        checkOwner("flush");
-        moveWritersOut();
+        ownership.check("flush");
+        sender.moveWritersOut();
         boolean notified = Listeners.before(Operation.FLUSH, Listeners.NO_PE, 0);
         try {
-            if (!outboxes.flush() && !owner.handling) {
-                while (!progress()) {
-                    wait.awaitRoom("flush", MailboxWait.EVERY_TARGET);
-                }
+            boolean isFlushed = outboxes.flush();
+            if (!isFlushed && !ownership.owner.handling) {
+                flushAll("flush");
+            } else if (outboxes.hasDropped && !ownership.owner.handling) {
+                reportAllDropped("flush");
             }
         } finally {
             Listeners.after(notified, Operation.FLUSH, Listeners.NO_PE, 0);
@@ -154,7 +75,7 @@ public final class Endpoint {
         checkProgram("poll");
         boolean notified = Listeners.before(Operation.POLL, Listeners.NO_PE, 0);
         try {
-            long before = dispatcher.handled();
+            long before = handledBeforeCall();
             outboxes.flush(); // First too, so that nothing waits for the handlers, and the caller gets its own.
             progress();
             return handledSince(before);
@@ -165,20 +86,21 @@ public final class Endpoint {
 
     public int receive(long timeoutNanos) {
         checkProgram("receive");
+        if (inbox.isDiscarded() && timeoutNanos == Wait.FOREVER) {
+            throw new IllegalStateException("receive: no message can come, because this PE has called discard");
+        }
         boolean notified = Listeners.before(Operation.RECEIVE, Listeners.NO_PE, 0);
         try {
-            long before = dispatcher.handled();
+            long before = handledBeforeCall();
             long start = timeoutNanos == Wait.FOREVER ? 0 : System.nanoTime();
-            boolean flushed = outboxes.flush();
-            while (true) {
-                flushed |= progress();
-                if (flushed && dispatcher.handled() != before) {
-                    break;
-                }
+            outboxes.flush();
+            progress();
+            while (dispatcher.handled() == before) {
                 long left = timeoutNanos == Wait.FOREVER ? timeoutNanos : timeoutNanos - (System.nanoTime() - start);
                 if (left <= 0 || !wait.awaitMessage(left)) {
                     break;
                 }
+                progress();
             }
             return handledSince(before);
         } finally {
@@ -186,168 +108,206 @@ public final class Endpoint {
         }
     }
 
+    public void discard() {
+        ownership.check("discard");
+        inbox.discard();
+        ledger.markDiscarded();
+        synchronized (ownership) {
+            announce(Link.DISCARDED);
+        }
+    }
+
     public void finish(String call) {
         checkProgram(call);
-        checkNothingUnsent(call, programsWriter);
-        finish.run();
-        disown();
+        sender.checkNothingUnsent(call);
+        answersInSend = 0;
+        boolean notified = Listeners.before(Operation.FINISH, Listeners.NO_PE, 0);
+        Owner owner = ownership.owner;
+        owner.finishing = true;
+        try {
+            finish.run(call, wait);
+            inbox.nextRound();
+            outboxes.nextRound();
+        } finally {
+            owner.finishing = false;
+            owner.interrupted = finish.isInterrupted() ? ownership : null;
+            Listeners.after(notified, Operation.FINISH, Listeners.NO_PE, 0);
+        }
+        ownership.release();
     }
 
     public void free() {
         finish("free");
-        allocations.free(allocation);
+        mailboxes.free(this);
     }
 
     /** Handles what has come and publishes what fits. Returns whether nothing is left to publish. */
     boolean progress() {
-        inbox.drain(owner);
+        long before = dispatcher.handled();
+        inbox.drain(ownership.owner);
+        if (dispatcher.handled() != before) {
+            mailboxes.flushOthers(this);
+        }
         return outboxes.flush();
     }
 
-    void send(MessageWriter writer, int pe, int count) {
-        Outbox outbox = outboxes.to(pe);
-        if (ThisPe.OBSERVED) {
-            Observers.OBSERVER.sending(allocation, pe);
+    /** Waits until everything is published, and then throws if any target had left. */
+    void flushAll(String call) {
+        while (!progress()) {
+            wait.awaitRoom(call, MailboxWait.EVERY_TARGET);
         }
-        boolean notified = Listeners.before(Operation.SEND, pe, count);
-        boolean committed = writer.commit(outbox);
-        try {
-            if (!committed) {
-                moveToOutbox(writer, outbox);
-            }
-        } finally {
-            Listeners.after(notified, Operation.SEND, pe, count);
-        }
-        if (!committed) {
-            awaitRoom(outbox);
+        if (outboxes.hasDropped) {
+            reportAllDropped(call);
         }
     }
 
-    /** Says why the calling thread cannot use a writer. */
-    synchronized IllegalStateException notWriting(String call) {
-        checkAvailable(call);
-        return new IllegalStateException(call + ": this message has been sent or dropped; start the next with to(pe)");
-    }
-
-    private void moveToOutbox(MessageWriter writer, Outbox outbox) {
-        if (programsWriter.isOpen() && handlersWriter.isOpen()) {
-            moveWritersOut();
-        }
-        writer.moveTo(outbox);
-    }
-
-    /** Before anything that touches the batches, at whose ends they may be writing. */
-    private void moveWritersOut() {
-        programsWriter.moveOut();
-        handlersWriter.moveOut();
-    }
-
-    private void awaitRoom(Outbox outbox) {
-        if (owner.handling || outbox.publishBacklog()) {
+    /** Ends a send that did not fit its batch: waits until the target's backlog is published, or the target is gone. */
+    void awaitRoom(Outbox outbox) {
+        boolean isSettled = outbox.dropIfRefused();
+        if (ownership.owner.handling) {
             return;
         }
-        boolean notified = Listeners.before(Operation.FLUSH, outbox.target, 0);
-        try {
-            inbox.drain(owner);
-            while (!outbox.publishBacklog()) {
-                wait.awaitRoom("send", outbox.target);
-                inbox.drain(owner);
+        if (!isSettled && !outbox.publishBacklog()) {
+            boolean notified = Listeners.before(Operation.FLUSH, outbox.target, 0);
+            try {
+                inbox.drain(ownership.owner);
+                while (!outbox.dropIfRefused() && !outbox.publishBacklog()) {
+                    wait.awaitRoom("send", outbox.target);
+                    inbox.drain(ownership.owner);
+                }
+            } finally {
+                Listeners.after(notified, Operation.FLUSH, outbox.target, 0);
             }
-        } finally {
-            Listeners.after(notified, Operation.FLUSH, outbox.target, 0);
         }
+        if (outbox.hasDropped) {
+            reportDropped("send", outbox.target, outbox.target + 1);
+        }
+    }
+
+    /**
+     * Under {@code --check}, does after every send what a send that found no room would do. The answer to this very
+     * message may come before the send returns. Such an answer counts for the next receive, which would have got it.
+     */
+    void actAsIfFull() {
+        if (!ownership.owner.handling) {
+            sender.moveWritersOut();
+            progress();
+            long before = dispatcher.handled();
+            progress();
+            answersInSend = handledSince(before);
+        }
+    }
+
+    /** Whether a thread that waits in another mailbox should {@link #serve} this one. It changes nothing. */
+    boolean needsService(Thread waiter) {
+        return ownership.isOpenTo(waiter) && (inbox.hasFrame() || outboxes.canPublish());
+    }
+
+    /**
+     * Flushes what fits, for a thread that is in another mailbox's call. That thread does not become the owner.
+     *
+     * @param makesRoom whether to take the frames that have come into the Java heap, too
+     */
+    void serve(boolean makesRoom) {
+        synchronized (ownership) {
+            if (ownership.isOpenTo(Thread.currentThread())) {
+                sender.moveWritersOut();
+                if (makesRoom) {
+                    inbox.store();
+                }
+                outboxes.flush();
+            }
+        }
+    }
+
+    /**
+     * Flushes what fits, writes the counts, and tells the peers. Any thread may call it.
+     *
+     * @param news {@link Link#CLOSED}, which also ends the mailbox; {@link Link#EXITING}; or 0 to tell nothing
+     */
+    void leave(long news) {
+        synchronized (ownership) {
+            boolean isShared = !ownership.isOpenTo(Thread.currentThread());
+            boolean mayFlush = !outboxes.isFlushed() && ownership.stopOwner(handlerClass);
+            if (news == Link.CLOSED) {
+                sender.countUnsent();
+                dispatcher.dropRest();
+                end();
+            }
+            if (mayFlush && !(isShared && sender.isWriting())) { // A put does not ask who the owner is.
+                sender.moveWritersOut();
+                outboxes.flush();
+            }
+            sender.publishCounts();
+            dispatcher.publishCount();
+            announce(news);
+        }
+    }
+
+    /** Makes every later call fail. Any thread may call it. */
+    void end() {
+        ownership.end();
+        sender.killWriters();
+    }
+
+    private void announce(long news) {
+        if ((state | news) != state) {
+            state |= news;
+            for (Link link : links) {
+                link.setState(state);
+            }
+            Peer.flush();
+        }
+    }
+
+    private void reportAllDropped(String call) {
+        outboxes.hasDropped = false;
+        reportDropped(call, 0, ThisPe.PES);
+    }
+
+    /** Throws if messages for some PEs of a range were dropped, unless those messages are no loss. */
+    private void reportDropped(String call, int firstPe, int endPe) {
+        StringJoiner report = new StringJoiner("\n");
+        for (int pe = firstPe; pe < endPe; pe++) {
+            Outbox outbox = outboxes.to(pe);
+            long lost = outbox.hasDropped ? outbox.countLost() : 0;
+            outbox.hasDropped = false;
+            if (lost > 0) {
+                outbox.markReported();
+                WaitStatus.of(ThisPe.JOB.pe(ThisPe.NUMBER)).blame(pe);
+                report.add(call + ": PE " + pe + " has " + Departure.fateOf(pe) + ", and makes no more room. Dropped: "
+                        + ledger.describe(lost, ThisPe.NUMBER, pe));
+            }
+        }
+        if (report.length() > 0) {
+            throw new DeadlockException(report + "\nLet every PE call finish, free or discard before it leaves, or use"
+                    + " trySend, which returns false for a PE that has left.");
+        }
+    }
+
+    private long handledBeforeCall() {
+        if (!ThisPe.OBSERVED) {
+            return dispatcher.handled();
+        }
+        long before = dispatcher.handled() - answersInSend;
+        answersInSend = 0;
+        return before;
     }
 
     private int handledSince(long before) {
         return (int) Math.min(dispatcher.handled() - before, Integer.MAX_VALUE);
     }
 
-    private static void checkArguments(long capacity, @Nullable Runnable handler) {
-        Objects.requireNonNull(handler, "allocMailbox: the handler is null");
-        if (capacity < MailboxLayout.SMALLEST_CAPACITY) {
-            throw new IllegalArgumentException("allocMailbox: the capacity is " + capacity
-                    + " bytes, but must be at least " + MailboxLayout.SMALLEST_CAPACITY + " (4 KiB)");
-        }
-    }
-
-    private void checkSender(String call, int pe) {
-        checkOwner(call);
-        if (programsWriter.isOpen() || handlersWriter.isOpen()) {
-            moveWritersOut();
-            checkNothingUnsent(call, owner.handling ? handlersWriter : programsWriter);
-        }
-        Checks.pe(call, pe, ThisPe.PES);
-    }
-
-    private static void checkNothingUnsent(String call, MessageWriter writer) {
-        if (writer.isUnsent()) {
-            throw new IllegalStateException(call + ": the message to PE " + writer.target()
-                    + " has not been sent; end each to(pe) with send() first");
-        }
-        writer.close();
-    }
-
     private void checkProgram(String call) {
-        checkOwner(call);
-        if (owner.handling) {
+        ownership.check(call);
+        if (ownership.owner.handling) {
             throw nested(call);
         }
-        moveWritersOut();
+        sender.moveWritersOut();
     }
 
     private static IllegalStateException nested(String call) {
-        return new IllegalStateException(call + ": a handler may only send and flush, because handlers are never"
-                + " nested; make this call after the one that runs the handler has returned");
-    }
-
-    private void checkOwner(String call) {
-        if (Thread.currentThread().threadId() != ownerId) {
-            claim(call);
-        }
-    }
-
-    private synchronized void claim(String call) {
-        checkAvailable(call);
-        owner = Owner.current();
-        ownerId = owner.thread.threadId();
-    }
-
-    private void checkAvailable(String call) {
-        allocation.checkLive(call);
-        if (ownerId != 0 && ownerId != Thread.currentThread().threadId()) {
-            throw new IllegalStateException(call + ": this mailbox belongs to the thread \"" + owner.thread.getName()
-                    + "\" (#" + ownerId + ") until its finish returns; give each thread a mailbox of its own");
-        }
-    }
-
-    private synchronized void disown() {
-        ownerId = 0;
-    }
-
-    /** Runs at {@code free}, which leaves nothing to report, and at {@code close}. */
-    private void die() {
-        BitSet unflushed = outboxes.unflushedTargets();
-        if (programsWriter.isUnsent()) {
-            unflushed.set(programsWriter.target());
-        }
-        BitSet unhandled = inbox.unhandledSenders();
-        disown();
-        programsWriter.kill();
-        handlersWriter.kill();
-        if (!unflushed.isEmpty() || !unhandled.isEmpty()) {
-            reportLoss(unflushed, unhandled);
-        }
-    }
-
-    private static void reportLoss(BitSet unflushed, BitSet unhandled) {
-        StringJoiner lost = new StringJoiner(" and ");
-        if (!unflushed.isEmpty()) {
-            lost.add("messages to " + WaitReport.name(unflushed) + " that it has not flushed");
-        }
-        if (!unhandled.isEmpty()) {
-            lost.add("messages from " + WaitReport.name(unhandled) + " that it has not handled");
-        }
-        System.err.println("jshmem: PE " + ThisPe.NUMBER + " closes with " + lost
-                + ". They are lost: let every PE call the mailbox's finish or free first.");
+        return new IllegalStateException(call + ": a handler may only send, flush and discard, because handlers are"
+                + " never nested; make this call after the one that runs the handler has returned");
     }
 }

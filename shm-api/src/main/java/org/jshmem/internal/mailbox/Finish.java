@@ -1,98 +1,126 @@
 package org.jshmem.internal.mailbox;
 
-import org.jshmem.atomics.sync.Progress;
+import java.util.BitSet;
+import org.jshmem.DeadlockException;
+import org.jshmem.atomics.Peer;
 import org.jshmem.heap.ThisPe;
-import org.jshmem.internal.listener.Listeners;
+import org.jshmem.internal.memory.Allocation;
 import org.jshmem.internal.observer.Observers;
-import org.jshmem.internal.team.Collective;
-import org.jshmem.internal.team.CollectiveKind;
-import org.jshmem.internal.team.ResumableRound;
-import org.jshmem.internal.team.TeamState;
+import org.jspecify.annotations.Nullable;
 
-/** A mailbox's {@code finish}: it detects that no message is left anywhere. */
-final class Finish extends Collective implements Progress {
+/** A mailbox's {@code finish}: it detects that no message is left anywhere. The PEs meet in the mailbox's own blocks. */
+final class Finish {
     /*
      * The PEs meet in waves, and handle messages while they wait. Before each wave a PE handles what has come and
-     * publishes all that it has sent. It then says whether it has published anything since its last arrival; in its
-     * first wave it always says so.
+     * publishes all that it has sent. It then tells every PE whether it has published anything since its last arrival;
+     * in the first wave of a call it always says so.
      *
-     * A wave in which nobody says so is the last. Every frame was then published before the wave before, which made it
-     * visible, so its target handled it before arriving at this one. And with no frame left, no handler can send.
+     * A wave in which nobody says so is the last. Every frame was then published before the wave before, which made the
+     * frame visible, so its target handled it before arriving at this wave. And with no frame left, no handler can send.
      *
-     * A handler's exception takes a PE out of the call, and it may send before it calls again. That is like one long
-     * handler: the wave at which it may have arrived cannot be the last, because there was still a message.
+     * A handler's exception takes a PE out of the call, and the PE may send before it calls again. That is like one long
+     * handler: the wave at which the PE may have arrived cannot be the last, because there was still a message.
      */
 
     private final Endpoint endpoint;
+    private final Allocation mailbox;
+    private final Link[] links;
     private final Outboxes outboxes;
-    private final MailboxWait wait;
-    private final Inbox inbox;
-    private final long displacement;
-    private final ResumableRound wave;
 
-    Finish(TeamState world, Endpoint endpoint, Inbox inbox, Outboxes outboxes, MailboxWait wait, long displacement) {
-        super(world);
+    /** The last wave at which this PE has arrived, counted over all calls. */
+    private long wave;
+
+    /** Whether that wave is still under way. */
+    private boolean isInWave;
+
+    /** The PEs below this number are known to have arrived at that wave. */
+    private int seen;
+
+    /** The calls that have completed. */
+    private long rounds;
+
+    /** An arrival cannot be taken back, so a wave that was given up could end with messages that were sent since. */
+    private @Nullable DeadlockException givenUp;
+
+    Finish(Endpoint endpoint, Allocation mailbox, Link[] links, Outboxes outboxes) {
         this.endpoint = endpoint;
-        this.inbox = inbox;
+        this.mailbox = mailbox;
+        this.links = links;
         this.outboxes = outboxes;
-        this.wait = wait;
-        this.displacement = displacement;
-        wave = new ResumableRound(round, this);
     }
 
-    void run() {
-        wave.resume();
-        try {
-            run(CollectiveKind.FINISH, Listeners.NO_PE, 0);
-        } finally {
-            wave.suspendIfUnfinished();
+    void run(String call, MailboxWait wait) {
+        if (givenUp != null) {
+            throw new IllegalStateException(call + ": this mailbox cannot finish after a deadlock in finish", givenUp);
         }
-    }
-
-    @Override
-    protected long execute() {
         long framesAtArrival = -1;
         do {
-            if (!wave.hasArrived()) {
-                settle();
-                if (ThisPe.OBSERVED) {
-                    Observers.OBSERVER.arriving(team); // Again, since handlers have run.
-                }
-                round.setArgument(0, displacement);
-                round.setValue(outboxes.frames() == framesAtArrival ? 0 : 1);
+            if (!isInWave) {
+                endpoint.flushAll("finish");
+                arrive(outboxes.frames() != framesAtArrival);
                 framesAtArrival = outboxes.frames();
             }
-            wave.agree();
-        } while (anyHasPublished());
-        inbox.nextRound();
-        outboxes.nextRound();
-        return 0;
-    }
-
-    @Override
-    public boolean isDue() {
-        return inbox.hasFrame() || outboxes.canPublish();
-    }
-
-    @Override
-    public void make() {
-        endpoint.progress();
-    }
-
-    private void settle() {
-        try {
-            while (!endpoint.progress()) {
-                wait.awaitRoom("finish", MailboxWait.EVERY_TARGET);
+            while (!haveAllArrived()) {
+                endpoint.progress();
+                awaitWave(wait);
             }
-        } catch (Throwable e) {
-            round.together(e); // This PE is between two waves, so it is still in step.
+            isInWave = false;
+        } while (anyHasPublished());
+        if (ThisPe.OBSERVED) {
+            Observers.OBSERVER.finished(mailbox, rounds);
+        }
+        rounds++;
+    }
+
+    /** Whether a call has ended in the middle of a wave, with which the next call goes on. */
+    boolean isInterrupted() {
+        return isInWave && givenUp == null;
+    }
+
+    boolean haveAllArrived() {
+        int pe = seen;
+        while (pe < links.length && links[pe].hasArrived(wave)) {
+            pe++;
+        }
+        seen = pe;
+        return pe == links.length;
+    }
+
+    /** The PEs that have not arrived at the present wave. */
+    BitSet missing() {
+        BitSet missing = new BitSet();
+        for (Link link : links) {
+            missing.set(link.peer, !link.hasArrived(wave));
+        }
+        return missing;
+    }
+
+    private void arrive(boolean hasPublished) {
+        if (ThisPe.OBSERVED) {
+            Observers.OBSERVER.finishing(mailbox, rounds);
+        }
+        Peer.completePending(); // An arrival releases the near writes, but not those to a third host.
+        wave++;
+        seen = 0;
+        isInWave = true;
+        for (Link link : links) {
+            link.arrive(wave, hasPublished);
+        }
+        Peer.flush();
+    }
+
+    private void awaitWave(MailboxWait wait) {
+        try {
+            wait.awaitWave();
+        } catch (DeadlockException e) {
+            givenUp = e;
             throw e;
         }
     }
 
     private boolean anyHasPublished() {
-        for (int pe = 0; pe < team.size; pe++) {
-            if (round.value(pe) != 0) {
+        for (Link link : links) {
+            if (link.hasPublished(wave)) {
                 return true;
             }
         }

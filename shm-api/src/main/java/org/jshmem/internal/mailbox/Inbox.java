@@ -1,7 +1,7 @@
 package org.jshmem.internal.mailbox;
 
 import java.lang.invoke.VarHandle;
-import java.util.BitSet;
+import java.util.Arrays;
 import org.jshmem.atomics.ByteAccess;
 import org.jshmem.atomics.Peer;
 import org.jshmem.atomics.Words;
@@ -18,11 +18,14 @@ final class Inbox {
 
     private final Lane[] lanes = new Lane[ThisPe.PES];
 
-    /** By sender: the position for which it last got credit. */
+    /** By sender: the lane's position at the last credit. */
     private final long[] credited = new long[ThisPe.PES];
 
     /** By sender: the batch whose pieces are coming. */
     private final @Nullable Buffer[] partial = new Buffer[ThisPe.PES];
+
+    /** The batches that came while this PE waited in another mailbox. They are older than any frame in a lane. */
+    private final BufferQueue stored;
 
     private final Link[] links;
     private final BufferPool pool;
@@ -33,11 +36,14 @@ final class Inbox {
     /** Frames with the other parity were sent after their sender's {@code finish}, and wait until this PE's is over. */
     private int parity;
 
+    private boolean discarded;
+
     Inbox(Link[] links, BufferPool pool, Dispatcher dispatcher, MailboxLayout layout, long ownBlock) {
         this.links = links;
         this.pool = pool;
         this.dispatcher = dispatcher;
-        doorbell = ownBlock;
+        stored = new BufferQueue(pool);
+        doorbell = ownBlock + MailboxLayout.DOORBELL_OFFSET;
         laneUnits = layout.units;
         for (int pe = 0; pe < lanes.length; pe++) {
             lanes[pe] = new Lane(layout, ownBlock, pe);
@@ -48,6 +54,9 @@ final class Inbox {
     void drain(Owner owner) {
         if (dispatcher.isInterrupted()) {
             dispatcher.resume(owner);
+        }
+        for (Buffer batch = stored.poll(); batch != null; batch = stored.poll()) {
+            dispatcher.dispatch(batch, owner);
         }
         int watched = 0;
         for (int word = 0; word < MailboxLayout.DOORBELL_WORDS; word++) {
@@ -77,15 +86,30 @@ final class Inbox {
         return false;
     }
 
-    BitSet unhandledSenders() {
-        BitSet senders = new BitSet();
-        for (int pe = 0; pe < lanes.length; pe++) {
-            senders.set(pe, hasFrameOfAnyRound(lanes[pe]) || partial[pe] != null);
+    /** Takes the frames that have come into the Java heap, which makes room and runs no handler. */
+    void store() {
+        for (int sender = 0; sender < lanes.length && !discarded; sender++) {
+            Lane lane = lanes[sender];
+            long stop = lane.position + laneUnits;
+            for (long header; lane.position < stop && (header = nextHeader(lane)) != 0; ) {
+                Buffer batch = (header & MailboxLayout.PIECE) != 0 ? takePiece(sender, header) : take(sender, header);
+                if (batch != null) {
+                    stored.add(batch);
+                }
+            }
         }
-        if (dispatcher.isInterrupted()) {
-            senders.set(dispatcher.sender());
-        }
-        return senders;
+    }
+
+    /** Drops what has come, and looks at the lanes no more. */
+    void discard() {
+        discarded = true;
+        stored.clear();
+        Arrays.fill(partial, null);
+        dispatcher.dropRest();
+    }
+
+    boolean isDiscarded() {
+        return discarded;
     }
 
     void nextRound() {
@@ -99,36 +123,73 @@ final class Inbox {
         long header = firstHeader;
         do {
             int count = (int) (header & MailboxLayout.BYTES_MASK);
-            if ((header & MailboxLayout.PIECE) == 0) {
+            if ((header & (MailboxLayout.PIECE | MailboxLayout.LONE)) == 0) {
                 ByteAccess.read(lane.payload(count), dispatcher.frame(), 0, MailboxLayout.copiedBytes(count));
                 consume(sender, lane, count);
                 dispatcher.dispatch(sender, count, owner);
+            } else if ((header & MailboxLayout.LONE) != 0) {
+                handleInLane(sender, lane, count, owner);
             } else {
-                takePiece(sender, lane, count, owner);
+                Buffer batch = takePiece(sender, header);
+                if (batch != null) {
+                    dispatcher.dispatch(batch, owner);
+                }
             }
             header = nextHeader(lane);
         } while (header != 0 && lane.position < stop);
     }
 
-    private void takePiece(int sender, Lane lane, int count, Owner owner) {
-        int total = (int) Words.get(lane.slot + Long.BYTES);
-        Buffer batch = partial[sender];
-        if (batch == null) {
-            batch = pool.take(total);
-            partial[sender] = batch;
-        }
-        ByteAccess.read(lane.payload(count | MailboxLayout.PIECE), batch.bytes, batch.length, count);
-        batch.length += count;
-        consume(sender, lane, count);
-        if (batch.length == total) {
-            partial[sender] = null;
-            dispatcher.dispatchLarge(sender, batch, owner);
+    /** The credit follows the handler, because the handler reads the lane. */
+    private void handleInLane(int sender, Lane lane, int count, Owner owner) {
+        long offset = lane.payload(count);
+        lane.advance(count);
+        try {
+            dispatcher.dispatchLone(sender, offset, count, owner);
+        } finally {
+            if (dispatcher.isLive()) {
+                giveCredit(sender, lane);
+            }
         }
     }
 
-    /** Credit goes back a quarter of a lane at a time. A frame needs no more, so an empty lane always has room. */
+    /** Copies a whole frame to a batch of its own. */
+    private Buffer take(int sender, long header) {
+        Lane lane = lanes[sender];
+        int count = (int) (header & MailboxLayout.BYTES_MASK);
+        boolean isLone = (header & MailboxLayout.LONE) != 0;
+        Buffer batch = pool.takeToQueue(isLone ? Buffer.LONG_PREFIX_BYTES + count : count);
+        int start = isLone ? Buffer.putLongLength(batch.bytes, 0, count) : 0;
+        ByteAccess.read(lane.payload(count), batch.bytes, start, count);
+        batch.length = start + count;
+        batch.sender = sender;
+        consume(sender, lane, count);
+        return batch;
+    }
+
+    /** Returns the batch once its last piece has come, and null until then. */
+    private @Nullable Buffer takePiece(int sender, long header) {
+        Lane lane = lanes[sender];
+        int count = (int) (header & MailboxLayout.BYTES_MASK);
+        int total = (int) Words.get(lane.slot + Long.BYTES);
+        Buffer batch = partial[sender];
+        if (batch == null) {
+            batch = pool.takeToQueue(total);
+            batch.sender = sender;
+        }
+        ByteAccess.read(lane.payload(count | MailboxLayout.PIECE), batch.bytes, batch.length, count);
+        batch.length += count;
+        partial[sender] = batch.length == total ? null : batch;
+        consume(sender, lane, count);
+        return batch.length == total ? batch : null;
+    }
+
     private void consume(int sender, Lane lane, int frameBytes) {
         lane.advance(frameBytes);
+        giveCredit(sender, lane);
+    }
+
+    /** Credit goes back a quarter of a lane at a time. A frame needs no more, so an empty lane always has room. */
+    private void giveCredit(int sender, Lane lane) {
         if (lane.position - credited[sender] >= laneUnits >> 2) {
             credited[sender] = lane.position;
             links[sender].giveCredit(lane.position);
@@ -150,10 +211,12 @@ final class Inbox {
         }
     }
 
-    /** Returns 0 if no frame of this round is next. Acquires what {@link Link} released. */
+    /** Returns 0 if no wanted frame of this round is next. Acquires what {@link Link} released. */
     private long nextHeader(Lane lane) {
         long header = Words.getAcquire(lane.slot);
-        return (header ^ MailboxLayout.header(lane.position, parity)) >>> MailboxLayout.PARITY_SHIFT == 0 ? header : 0;
+        return (header ^ MailboxLayout.header(lane.position, parity)) >>> MailboxLayout.PARITY_SHIFT == 0 && !discarded
+                ? header
+                : 0;
     }
 
     private static boolean hasFrameOfAnyRound(Lane lane) {

@@ -12,11 +12,11 @@ final class Lane {
     private final long endOfSlots;
     private final long firstData;
 
-    /** The block is the offset of the receiver's. */
-    Lane(MailboxLayout layout, long block, int sender) {
-        firstSlot = block + layout.slots(sender);
+    /** @param receiverBlock the file offset of this mailbox's block in the receiver's heap */
+    Lane(MailboxLayout layout, long receiverBlock, int sender) {
+        firstSlot = receiverBlock + layout.slots(sender);
         endOfSlots = firstSlot + layout.units * MailboxLayout.SLOT_BYTES;
-        firstData = block + layout.data(sender);
+        firstData = receiverBlock + layout.data(sender);
         slot = firstSlot;
     }
 

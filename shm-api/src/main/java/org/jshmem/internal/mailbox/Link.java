@@ -1,36 +1,58 @@
 package org.jshmem.internal.mailbox;
 
 import org.jshmem.atomics.Peer;
+import org.jshmem.atomics.Words;
 import org.jshmem.heap.ThisPe;
+import org.jshmem.heap.job.JobLayout;
+import org.jshmem.heap.job.Ledger;
+import org.jshmem.heap.job.PeBlock;
 
-/** All that a mailbox does to one peer's memory: it writes frames there, and credit for the frames that it has read. */
+/** All that a mailbox writes to one peer's block, and the words of its own block through which that peer answers. */
 final class Link {
     /*
      * Visibility: a header is stored with release and loaded with acquire, so whoever sees a frame sees its bytes and
-     * all that the sender had written before. Credit is released likewise, after the frames were copied out, so a
-     * sender never overwrites what is still being read.
+     * all that the sender had written before. Credit is released likewise, after the frames were read, so a sender
+     * never overwrites what is still being read.
      *
      * Doorbell: the sender stores a header, fences, and reads its bit. The receiver clears that bit, fences, and reads
      * the header. One of them sees the other's write, and sets the bit.
-     *
-     * Wake-up: the futex word is read after a fence or a volatile write, as FutexWord asks.
-     *
-     * On another host the agent makes the same writes, volatile and in this order, and wakes the peer.
      */
+
+    /** A bit of a PE's state: the PE wants no more messages. */
+    static final long DISCARDED = 1;
+
+    /** The PE has closed, so its counts are final. */
+    static final long CLOSED = 2;
+
+    /** The PE's JVM is exiting without a close. A shutdown hook may still use the mailbox. */
+    static final long EXITING = 4;
+
+    final int peer;
 
     /** This PE's lane in the peer's block. */
     private final Lane lane;
 
+    private final long peerBlock;
     private final long doorbell;
-    private final long credit;
-    private final int peer;
+    private final long sentThere;
+    private final long creditThere;
+    private final long stateThere;
+    private final long creditHere;
+    private final long stateHere;
+    private final long exited;
 
     Link(MailboxLayout layout, long displacement, int peer) {
-        long block = ThisPe.offsetOf(peer, displacement);
-        lane = new Lane(layout, block, ThisPe.NUMBER);
-        doorbell = block + (long) (ThisPe.NUMBER / Long.SIZE) * Long.BYTES;
-        credit = block + layout.credit(ThisPe.NUMBER);
         this.peer = peer;
+        long ownBlock = ThisPe.offsetOf(ThisPe.NUMBER, displacement);
+        peerBlock = ThisPe.offsetOf(peer, displacement);
+        lane = new Lane(layout, peerBlock, ThisPe.NUMBER);
+        doorbell = peerBlock + MailboxLayout.DOORBELL_OFFSET + (long) (ThisPe.NUMBER / Long.SIZE) * Long.BYTES;
+        sentThere = peerBlock + Ledger.sentOffset(ThisPe.PES, ThisPe.NUMBER);
+        creditThere = peerBlock + layout.credit(ThisPe.NUMBER);
+        stateThere = peerBlock + layout.state(ThisPe.NUMBER);
+        creditHere = ownBlock + layout.credit(peer);
+        stateHere = ownBlock + layout.state(peer);
+        exited = JobLayout.peBlockOffset(peer) + PeBlock.EXITED_OFFSET;
     }
 
     /** The units that this PE has written, in all. */
@@ -40,31 +62,94 @@ final class Link {
 
     /** Hands the peer a whole batch. The caller has seen that there is room. */
     void publish(byte[] batch, int length, int parity) {
-        write(batch, 0, lane.payload(length), MailboxLayout.copiedBytes(length));
+        Peer.put(peer, lane.payload(length), batch, 0, MailboxLayout.copiedBytes(length));
         announce(length, length, parity);
     }
 
-    /** Likewise, for part of a batch that is larger than a frame. */
+    /** Hands the peer part of a batch that is larger than a frame. */
     void publishPiece(Buffer batch, int from, int count, int parity) {
         Peer.putLong(peer, lane.slot + Long.BYTES, batch.length);
-        write(batch.bytes, from, lane.payload(count | MailboxLayout.PIECE), count);
+        Peer.put(peer, lane.payload(count | MailboxLayout.PIECE), batch.bytes, from, count);
         announce(count, count | MailboxLayout.PIECE, parity);
+    }
+
+    /**
+     * Hands the peer one message. The peer may overlook it until the next {@link #ring} or other frame: the doorbell
+     * takes a fence, which would keep the copies of successive messages from overlapping.
+     */
+    void publishLone(byte[] source, int from, int count, int parity) {
+        long lengthAndKind = count | MailboxLayout.LONE;
+        Peer.put(peer, lane.payload(lengthAndKind), source, from, count);
+        Peer.setRelease(peer, lane.slot, MailboxLayout.header(lane.position, parity) | lengthAndKind);
+        lane.advance(count);
+    }
+
+    /** As {@link #setSent}, and makes the peer look at this PE's lane. */
+    void ring(long sent) {
+        Peer.setAndRing(peer, sentThere, sent, doorbell, 1L << ThisPe.NUMBER);
+    }
+
+    /** Writes this PE's count in the peer's ledger. A plain put, since only a close or an exit makes the count final. */
+    void setSent(long messages) {
+        Peer.putLong(peer, sentThere, messages);
+    }
+
+    void setReported(long messages) {
+        Peer.putLong(peer, peerBlock + Ledger.reportedOffset(ThisPe.PES, ThisPe.NUMBER), messages);
+    }
+
+    /** How many of this PE's messages the peer has handled. Across hosts this takes a round trip. */
+    long fetchHandled() {
+        return Peer.fetchLong(peer, peerBlock + Ledger.handledOffset(ThisPe.NUMBER));
     }
 
     /** Tells the peer how many units of its lane on this PE have been read, in all. */
     void giveCredit(long units) {
-        Peer.setAndWake(peer, credit, units);
+        Peer.setAndWake(peer, creditThere, units);
         Peer.flush();
     }
 
-    private void write(byte[] bytes, int from, long offset, int count) {
-        Peer.put(peer, offset, bytes, from, count);
+    /** How many units of this PE's lane the peer has read. Acquires what the peer's {@link #giveCredit} released. */
+    long credit() {
+        return Words.getAcquire(creditHere);
+    }
+
+    /** Tells the peer this PE's state, and wakes a sender that waits for room. */
+    void setState(long bits) {
+        Peer.setAndWake(peer, stateThere, bits);
+    }
+
+    /** The peer's state. Volatile, for the argument in {@link Departure}. */
+    long state() {
+        return Words.getVolatile(stateHere);
+    }
+
+    /**
+     * Whether the peer may yet handle a message. The loads are plain, which is enough for the program's own order: any
+     * call that tells the program of the peer's end acquires, and so does every wait and every look at the credit.
+     */
+    boolean accepts() {
+        return ((Words.get(stateHere) & (DISCARDED | CLOSED)) | Words.get(exited)) == 0;
+    }
+
+    /** Tells the peer that this PE has arrived at a wave of {@code finish}, and releases all that came before. */
+    void arrive(long wave, boolean hasPublished) {
+        Peer.setAndWake(peer, MailboxLayout.wave(stateThere, wave), wave << 1 | (hasPublished ? 1 : 0));
+    }
+
+    /** Acquires what the peer's {@link #arrive} released. */
+    boolean hasArrived(long wave) {
+        return Words.getAcquire(MailboxLayout.wave(stateHere, wave)) >>> 1 == wave;
+    }
+
+    /** What the peer said when it arrived at that wave. */
+    boolean hasPublished(long wave) {
+        return (Words.get(MailboxLayout.wave(stateHere, wave)) & 1) != 0;
     }
 
     private void announce(int count, long lengthAndKind, int parity) {
         long header = MailboxLayout.header(lane.position, parity) | lengthAndKind;
-        long bit = 1L << ThisPe.NUMBER; // A shift counts modulo 64.
-        Peer.setAndRing(peer, lane.slot, header, doorbell, bit);
+        Peer.setAndRing(peer, lane.slot, header, doorbell, 1L << ThisPe.NUMBER); // A shift counts modulo 64.
         lane.advance(count);
     }
 }

@@ -1,6 +1,7 @@
 package org.jshmem.internal.mailbox;
 
 import org.jshmem.heap.ThisPe;
+import org.jshmem.heap.job.Ledger;
 import org.jshmem.heap.job.Sizes;
 
 /**
@@ -9,15 +10,19 @@ import org.jshmem.heap.job.Sizes;
  *
  * <pre>
  * +----------+
+ * | ledger   |  the counts of messages; see {@link Ledger}
+ * +----------+
  * | doorbell |  a bit for each sender whose lane may hold a frame
  * +----------+  then, for each peer:
  * | credit   |  how many units of this PE's lane at that peer have been read, in all
+ * | state    |  whether that peer has discarded or left; on a cache line that seldom changes
+ * | waves    |  that peer's last two arrivals in finish
  * | slots    |  a cache line for each unit: a frame's header, and its bytes too if they fit
  * | data     |  256 bytes for each unit, then room for a frame that starts in the last one
  * +----------+
  *
- * | 63 .. 18     | 17           | 16       | 15 .. 0 |
- * | position + 1 | round parity | is piece | bytes   |   a header
+ * | 63 .. 18     | 17           | 16       | 15      | 14 .. 0 |
+ * | position + 1 | round parity | is piece | is lone | bytes   |   a header
  * </pre>
  *
  * A lane is a ring of units, and a frame takes one or more. The receiver polls the slot of its position, so a small
@@ -30,7 +35,13 @@ public final class MailboxLayout {
     static final int SLOT_BYTES = 64;
     static final int INLINE_BYTES = SLOT_BYTES - Long.BYTES;
 
-    static final long BYTES_MASK = 0xFFFF;
+    static final long BYTES_MASK = 0x7FFF;
+
+    /** Marks a frame that holds one message, with no length before it. */
+    static final long LONE = 1 << 15;
+
+    /** From this size a message goes into the lane by itself, since two more copies would cost more than a frame. */
+    static final int LONE_BYTES = 512;
 
     /** Marks part of a batch that is too large for one frame. The word after the header is that batch's length. */
     static final long PIECE = 1 << 16;
@@ -42,6 +53,8 @@ public final class MailboxLayout {
     static final long SPACING = 128;
 
     static final int DOORBELL_WORDS = Math.ceilDiv(ThisPe.PES, Long.SIZE);
+
+    static final long DOORBELL_OFFSET = Ledger.bytes(ThisPe.PES);
 
     private static final long DOORBELL_BYTES = Sizes.alignUp((long) DOORBELL_WORDS * Long.BYTES, SPACING);
 
@@ -87,14 +100,28 @@ public final class MailboxLayout {
         return units * UNIT_BYTES * ThisPe.PES;
     }
 
+    /** Credit comes back a quarter of a lane at a time, so a sender can count on seeing no more room than this. */
+    long mostToReserve() {
+        return units * UNIT_BYTES / 4 * 3;
+    }
+
     /** The size of the block, or the largest long if no heap could hold it. */
     long bytes() {
         return capacity() >= ABSURD_CAPACITY ? Long.MAX_VALUE : credit(ThisPe.PES);
     }
 
-    /** This and the next two count from the start of a block. The doorbell is at 0. */
+    /** This offset and those below count from the start of a block. */
     long credit(int peer) {
-        return DOORBELL_BYTES + peer * peerBytes;
+        return DOORBELL_OFFSET + DOORBELL_BYTES + peer * peerBytes;
+    }
+
+    long state(int peer) {
+        return credit(peer) + SPACING / 2;
+    }
+
+    /** Waves alternate between two words, since a peer may be one wave ahead. */
+    static long wave(long state, long wave) {
+        return state + Long.BYTES * (1 + (wave & 1));
     }
 
     long slots(int sender) {

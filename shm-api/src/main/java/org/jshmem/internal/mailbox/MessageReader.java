@@ -3,9 +3,17 @@ package org.jshmem.internal.mailbox;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.charset.StandardCharsets;
+import org.jshmem.atomics.ByteAccess;
+import org.jshmem.heap.Memory;
+import org.jshmem.internal.memory.Allocation;
 import org.jshmem.internal.memory.Checks;
 
-/** The message that is being handled. A read that is refused has read nothing. */
+/**
+ * The message that is being handled. A read that is refused has read nothing.
+ *
+ * <p>A lone message starts out in its lane, from where arrays are copied straight to the program. Any other read first
+ * brings the rest of the message into {@link #bytes}.
+ */
 public final class MessageReader {
     private static final int NOBODY = -1;
 
@@ -14,9 +22,16 @@ public final class MessageReader {
     int limit;
     int source = NOBODY;
 
+    private final Allocation mailbox;
     private MemorySegment segment;
 
-    MessageReader(Buffer buffer) {
+    /** How many unread bytes are still in the lane, and the file offset of the first. */
+    private int bytesInLane;
+
+    private long laneOffset;
+
+    MessageReader(Allocation mailbox, Buffer buffer) {
+        this.mailbox = mailbox;
         bytes = buffer.bytes;
         segment = buffer.segment;
     }
@@ -28,7 +43,7 @@ public final class MessageReader {
 
     public int remaining() {
         checkOpen("remaining");
-        return limit - position;
+        return limit - position + bytesInLane;
     }
 
     public byte getByte(String call) {
@@ -58,12 +73,31 @@ public final class MessageReader {
 
     public void get(byte[] dest, int from, int count) {
         Checks.buffer("get", from, count, dest.length);
-        System.arraycopy(bytes, takeMany("get", count), dest, from, count);
+        if (bytesInLane > 0) {
+            ByteAccess.read(takeFromLane("get", count), dest, from, count);
+            mailbox.checkLive("get");
+        } else {
+            System.arraycopy(bytes, takeMany("get", count), dest, from, count);
+        }
     }
 
     public void get(Object dest, int destLength, int from, int count, ValueLayout element) {
         Checks.buffer("get", from, count, destLength);
-        MemorySegment.copy(segment, element, takeMany("get", count * element.byteSize()), dest, from, count);
+        long size = count * element.byteSize();
+        if (bytesInLane > 0) {
+            MemorySegment.copy(Memory.ALL, element, takeFromLane("get", size), dest, from, count);
+            mailbox.checkLive("get");
+        } else {
+            MemorySegment.copy(segment, element, takeMany("get", size), dest, from, count);
+        }
+    }
+
+    /** Opens a lone message, which lies at a file offset. */
+    void openInLane(long offset, int count) {
+        position = 0;
+        limit = 0;
+        laneOffset = offset;
+        bytesInLane = count;
     }
 
     void use(Buffer buffer) {
@@ -76,6 +110,7 @@ public final class MessageReader {
         source = NOBODY;
         position = 0;
         limit = -1;
+        bytesInLane = 0;
     }
 
     private String wideString(int at, int length) {
@@ -87,7 +122,7 @@ public final class MessageReader {
     private int take(String call, int size) {
         int at = position;
         if (at + size > limit) {
-            throw pastTheEnd(call, size);
+            leaveLane(call, size);
         }
         position = at + size;
         return at;
@@ -95,9 +130,29 @@ public final class MessageReader {
 
     private int takeMany(String call, long size) {
         if (size > limit - position) {
-            throw pastTheEnd(call, size);
+            leaveLane(call, size);
         }
         return take(call, (int) size);
+    }
+
+    /** Copies the rest of a lone message to the start of {@link #bytes}, or throws if that is not enough for a read. */
+    private void leaveLane(String call, long size) {
+        if (size > bytesInLane || bytesInLane == 0) {
+            throw pastTheEnd(call, size);
+        }
+        ByteAccess.read(laneOffset, bytes, 0, bytesInLane);
+        mailbox.checkLive(call); // After the copy, since after a close the lane may be the next session's array.
+        limit = bytesInLane;
+        bytesInLane = 0;
+    }
+
+    private long takeFromLane(String call, long size) {
+        if (size > bytesInLane) {
+            throw pastTheEnd(call, size);
+        }
+        bytesInLane -= (int) size;
+        laneOffset += size;
+        return laneOffset - size;
     }
 
     private void checkOpen(String call) {
@@ -110,6 +165,6 @@ public final class MessageReader {
     private IndexOutOfBoundsException pastTheEnd(String call, long size) {
         checkOpen(call);
         return new IndexOutOfBoundsException(call + ": " + size + " bytes are wanted, but the message from PE " + source
-                + " has " + (limit - position) + " left; read the types that were written, in the same order");
+                + " has " + remaining() + " left; read the types that were written, in the same order");
     }
 }

@@ -20,7 +20,8 @@ public final class MessageWriter {
 
     private static final int NEVER = -1;
 
-    private final Endpoint endpoint;
+    private final Sender sender;
+    private final Ownership ownership;
     private final Outboxes outboxes;
     private final BufferPool pool;
     private final Buffer small;
@@ -39,8 +40,9 @@ public final class MessageWriter {
     /** Where the last refused put would have gone. A chain of calls that ended there may be given up. */
     private int refusedAt = NEVER;
 
-    MessageWriter(Endpoint endpoint, Outboxes outboxes, BufferPool pool, int batchBytes) {
-        this.endpoint = endpoint;
+    MessageWriter(Sender sender, Ownership ownership, Outboxes outboxes, BufferPool pool, int batchBytes) {
+        this.sender = sender;
+        this.ownership = ownership;
         this.outboxes = outboxes;
         this.pool = pool;
         small = new Buffer(batchBytes + START); // Holds whatever was in place.
@@ -110,7 +112,12 @@ public final class MessageWriter {
 
     public void send() {
         checkWriter("send");
-        endpoint.send(this, target, end - start);
+        sender.send(this, target, end - start);
+    }
+
+    public boolean trySend() {
+        checkWriter("trySend");
+        return sender.trySend(this, target, end - start);
     }
 
     static IllegalArgumentException tooLarge(String call, long size) {
@@ -118,7 +125,7 @@ public final class MessageWriter {
                 + MOST_BYTES + " (1 GiB); send it as several");
     }
 
-    void open(int pe, long threadId) {
+    void open(int pe) {
         Outbox outbox = outboxes.to(pe);
         if (outbox.fits(ROOM_TO_START)) {
             bytes = outbox.bytes;
@@ -129,11 +136,16 @@ public final class MessageWriter {
         }
         target = pe;
         end = start;
-        writer = threadId;
+        writer = Thread.currentThread().threadId();
     }
 
     boolean isOpen() {
         return writer != 0;
+    }
+
+    /** Whether the calling thread has started the open message. */
+    boolean isCallers() {
+        return writer == Thread.currentThread().threadId();
     }
 
     /** Whether it holds a message that is still meant to be sent. */
@@ -145,10 +157,16 @@ public final class MessageWriter {
         return target;
     }
 
-    /** Sends a short message that is in place, and closes. Returns false, and does nothing, for any other. */
+    /** The room that the message takes in a batch. */
+    int sizeInBatch() {
+        int count = end - start;
+        return count + (isShortAndInPlace() ? 1 : Buffer.LONG_PREFIX_BYTES);
+    }
+
+    /** Sends a short message that is in place and fits its batch, and closes. Returns false for any other message. */
     boolean commit(Outbox outbox) {
         int count = end - start;
-        if (!isInPlace() || count >= Buffer.LONG_LENGTH) {
+        if (!isShortAndInPlace() || !outbox.fits(1 + count)) {
             return false;
         }
         outbox.commit(count);
@@ -231,6 +249,10 @@ public final class MessageWriter {
         bytes = larger.bytes;
     }
 
+    private boolean isShortAndInPlace() {
+        return isInPlace() && end - start < Buffer.LONG_LENGTH;
+    }
+
     @SuppressWarnings("ReferenceEquality")
     private boolean isInPlace() {
         return bytes != own.bytes;
@@ -242,9 +264,14 @@ public final class MessageWriter {
     }
 
     private void checkWriter(String call) {
-        if (Thread.currentThread().threadId() != writer) {
-            throw endpoint.notWriting(call);
+        if (!isCallers()) {
+            throw notWriting(call);
         }
+    }
+
+    private IllegalStateException notWriting(String call) {
+        ownership.checkAvailable(call);
+        return new IllegalStateException(call + ": this message has been sent or dropped; start the next with to(pe)");
     }
 
     private <E extends Throwable> E refuse(String call, E exception) {

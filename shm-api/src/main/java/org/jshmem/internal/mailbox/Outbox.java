@@ -1,8 +1,8 @@
 package org.jshmem.internal.mailbox;
 
 import java.lang.foreign.MemorySegment;
-import org.jshmem.atomics.Words;
-import org.jspecify.annotations.Nullable;
+import org.jshmem.atomics.Peer;
+import org.jshmem.heap.ThisPe;
 
 /**
  * What this PE has sent to one target and not yet published: the batch that is being filled, and before it a backlog of
@@ -12,6 +12,9 @@ final class Outbox {
     /*
      * Each way to add has one branch to its slow path, which a stream takes once for each batch. A branch of its own for
      * a rare event would be compiled as never taken, and the caller's loop compiled again when it is.
+     *
+     * While the lane has room, a batch grows no larger than that room. So whatever is added later, a message that
+     * trySend has accepted can be published without waiting.
      */
 
     private static final Buffer NO_BATCH = new Buffer(0);
@@ -23,42 +26,82 @@ final class Outbox {
 
     int end;
 
+    /** Whether messages have been dropped that no exception has reported, because the target has left. */
+    boolean hasDropped;
+
     private final Outboxes all;
     private final Link link;
     private final BufferPool pool;
+    private final BufferQueue backlog;
     private final int batchBytes;
     private final long laneUnits;
-    private final long creditOffset;
 
     private Buffer batch = NO_BATCH;
 
-    /** The batch's size; 0 while there is a backlog, so that the next send takes the slow path and waits. */
+    /** How large the batch may grow. 0 sends the next message down the slow path, which waits or throws. */
     private int limit;
 
-    private boolean listed;
-    private @Nullable Buffer oldest;
-    private @Nullable Buffer newest;
+    /** Equal to {@link #limit} if the lane has room for a batch of that size, and otherwise 0. */
+    private int reserved;
 
-    /** How much of the oldest batch has been published. */
+    private boolean listed;
+
+    /** How much of the backlog's oldest batch has been published. */
     private int published;
 
-    /** The position up to which the lane was last seen free. The credit's cache line is read only beyond it. */
+    /** The bytes of the lone messages that were published since the doorbell was last rung. */
+    private int unrung;
+
+    /** The position up to which the lane was last seen free. The credit's cache line is read only near that. */
     private long freeUntil;
 
-    Outbox(Outboxes all, int target, Link link, BufferPool pool, MailboxLayout layout, long ownBlock) {
+    /** The messages so far. They are numbered from 1, and the next three fields hold such numbers. */
+    private long sent;
+
+    /** The last message that is known to be handled, or that an exception has reported. */
+    private long settled;
+
+    private long lastTried;
+
+    /** The last message before {@link #lastTried} that came from {@code send}, and not from {@code trySend}. */
+    private long lastNotTried;
+
+    Outbox(Outboxes all, Link link, BufferPool pool, MailboxLayout layout) {
         this.all = all;
-        this.target = target;
         this.link = link;
         this.pool = pool;
+        target = link.peer;
+        backlog = new BufferQueue(pool);
         batchBytes = layout.batchBytes;
         laneUnits = layout.units;
-        creditOffset = ownBlock + layout.credit(target);
         freeUntil = laneUnits;
     }
 
     /** Whether that many bytes can be added with no further step. */
     boolean fits(int size) {
         return size <= limit - end;
+    }
+
+    /** Whether {@link #reserve} will succeed without touching the batch. */
+    boolean hasReserved(int size) {
+        return size <= reserved - end && link.accepts();
+    }
+
+    /**
+     * Finds room in the lane for the next message, which the caller must then add. Returns false if there is none, or
+     * if the target takes no messages.
+     *
+     * @param size the bytes that the message takes in a batch, with its length
+     */
+    boolean reserve(int size) {
+        if (!hasReserved(size) && !reserveAfterFlush(size)) {
+            return false;
+        }
+        if (lastTried != sent) {
+            lastNotTried = sent;
+        }
+        lastTried = sent + 1;
+        return true;
     }
 
     /** Adds a message that {@link #fits} with its length. */
@@ -72,6 +115,7 @@ final class Outbox {
         int at = end;
         bytes[at] = (byte) count;
         end = at + 1 + count;
+        sent++;
         if (at == 0) {
             list();
         }
@@ -79,6 +123,9 @@ final class Outbox {
 
     /** Adds any message. Its bytes may lie beyond the end of this batch. */
     void add(byte[] source, int from, int count) {
+        if (count >= MailboxLayout.LONE_BYTES && publishLone(source, from, count)) {
+            return;
+        }
         int size = count + Buffer.LONG_PREFIX_BYTES;
         if (!fits(size)) {
             if (size > batchBytes) {
@@ -93,6 +140,7 @@ final class Outbox {
         } else {
             System.arraycopy(source, from, bytes, end + Buffer.LONG_PREFIX_BYTES, count);
             end = Buffer.putLongLength(bytes, end, count) + count;
+            sent++;
             list();
         }
     }
@@ -101,15 +149,23 @@ final class Outbox {
     void addLarge(Buffer message, int count) {
         makeRoom(batchBytes);
         message.length = Buffer.putLongLength(message.bytes, 0, count) + count;
-        enqueue(message);
+        backlog.add(message);
+        sent++;
         list();
         publishBacklog();
+        setLimits();
     }
 
     /** Afterwards the batch has room for that many bytes, though they do not {@link #fits fit} if there is a backlog. */
     void makeRoom(int size) {
-        if (bytes.length == 0 || (size > batchBytes - end && !(publishBacklog() && publishBatch()))) {
+        boolean isFull = reserved > 0 || size > batchBytes - end;
+        if (bytes.length == 0 || (isFull && !(publishBacklog() && publishBatch()))) {
             startBatch();
+        }
+        setLimits();
+        if (limit > 0 && !fits(size)) {
+            limit = batchBytes;
+            reserved = 0;
         }
     }
 
@@ -117,17 +173,20 @@ final class Outbox {
         return batch.segment;
     }
 
-    /** Publishes what fits. Returns whether that was all, and then counts as no longer listed. */
+    /**
+     * Publishes as many frames as the lane has room for. Returns true if the outbox is now empty; the caller must then
+     * take it off the unflushed list.
+     */
     boolean flush() {
-        listed = (oldest != null && !publishBacklog()) || !publishBatch();
+        listed = !dropIfRefused() && !publishAll();
         return !listed;
     }
 
     /** Publishes what fits of the backlog, and returns whether that was all. */
     boolean publishBacklog() {
-        for (Buffer first = oldest; first != null; first = oldest) {
+        for (Buffer first = backlog.peek(); first != null; first = backlog.peek()) {
             int count = Math.min(first.length - published, batchBytes);
-            if (!hasRoom(count)) {
+            if (!hasRoom(MailboxLayout.unitsOf(count))) {
                 return false;
             }
             if (count == first.length) {
@@ -135,28 +194,140 @@ final class Outbox {
             } else {
                 link.publishPiece(first, published, count, all.nextFrame());
             }
+            link.setSent(sent);
             published += count;
             if (published == first.length) {
-                dequeue(first);
+                published = 0;
+                backlog.poll();
+                pool.give(first);
+                setLimits();
             }
         }
         return true;
     }
 
-    /** Whether there is room for the next frame. It changes nothing, so a wait may test it from any thread. */
+    /** Whether a flush would get further. It changes nothing, so a wait may test it from any thread. */
     boolean canPublish() {
-        Buffer first = oldest;
+        Buffer first = backlog.peek();
         int count = first == null ? end : Math.min(first.length - published, batchBytes);
-        return link.position() + MailboxLayout.unitsOf(count) <= loadFreeUntil();
+        return link.position() + MailboxLayout.unitsOf(count) <= link.credit() + laneUnits || !link.accepts();
+    }
+
+    /** Drops every unpublished message if the target has discarded or left, and returns whether it has. */
+    boolean dropIfRefused() {
+        if (link.accepts()) {
+            return false;
+        }
+        if (listed && (link.state() & Link.DISCARDED) == 0) {
+            hasDropped = true;
+            all.hasDropped = true;
+            link.setSent(sent);
+        }
+        backlog.clear();
+        published = 0;
+        unrung = 0;
+        end = 0;
+        limit = 0;
+        reserved = 0;
+        return true;
+    }
+
+    /** Counts a message that was started and will never be sent. */
+    void countUnsent() {
+        sent++;
+    }
+
+    /** Brings the target's ledger up to date. */
+    void publishCount(boolean oneIsUnsent) {
+        if (sent > settled || oneIsUnsent) {
+            link.setSent(oneIsUnsent ? sent + 1 : sent);
+        }
+    }
+
+    /** For a target that has left: how many messages it never handled, of those that would be a loss. */
+    long countLost() {
+        boolean hasDied = ThisPe.JOB.pe(target).hasDied() || (link.state() & Link.EXITING) != 0;
+        long last = hasDied && lastTried == sent ? lastNotTried : sent;
+        if (last <= settled || (link.state() & Link.DISCARDED) != 0) {
+            return 0;
+        }
+        return Math.max(0, last - Math.max(settled, link.fetchHandled()));
+    }
+
+    /** Notes that an exception reports every message so far. Those that are still queued may yet be handled. */
+    void markReported() {
+        if (sent > settled) {
+            settled = sent;
+            link.setReported(sent);
+        }
+    }
+
+    /** Notes that every message so far has been handled. */
+    void markHandled() {
+        settled = sent;
+    }
+
+    private boolean reserveAfterFlush(int size) {
+        if (dropIfRefused()) {
+            return false;
+        }
+        if (bytes.length == 0) {
+            startBatch();
+        }
+        setLimits();
+        if (size <= reserved - end) {
+            return true;
+        }
+        if (publishAll() && hasRoom(MailboxLayout.unitsOf(size))) {
+            setLimits();
+            return true;
+        }
+        Peer.flush(); // The caller may try again at once, and room comes only from what the target has been sent.
+        return false;
+    }
+
+    private boolean publishAll() {
+        boolean isAll = publishBacklog() && publishBatch();
+        if (unrung > 0) {
+            ring();
+        }
+        return isAll;
+    }
+
+    /** Returns false, and does nothing, unless the lane has room for both the batch and the message. */
+    private boolean publishLone(byte[] source, int from, int count) {
+        int units = MailboxLayout.unitsOf(end) + MailboxLayout.unitsOf(count);
+        if (count > batchBytes || limit == 0 || !hasRoom(units)) {
+            return false;
+        }
+        publishBatch();
+        link.publishLone(source, from, count, all.nextFrame());
+        sent++;
+        if (unrung == 0) {
+            list();
+        }
+        unrung += count;
+        if (unrung >= batchBytes) {
+            ring();
+        }
+        setLimits();
+        return true;
+    }
+
+    private void ring() {
+        unrung = 0;
+        link.ring(sent);
     }
 
     private void addLarge(byte[] source, int from, int count) {
-        Buffer message = pool.take(Buffer.LONG_PREFIX_BYTES + count);
+        Buffer message = pool.takeToQueue(Buffer.LONG_PREFIX_BYTES + count);
         System.arraycopy(source, from, message.bytes, Buffer.LONG_PREFIX_BYTES, count);
         addLarge(message, count);
     }
 
+    /** The count goes out already, so that the ledger shows a loss even if this JVM halts before it flushes. */
     private void list() {
+        link.setSent(sent);
         if (!listed) {
             listed = true;
             all.list(target);
@@ -164,11 +335,10 @@ final class Outbox {
     }
 
     private void startBatch() {
-        Buffer fresh = pool.take(batchBytes);
-        limit = batchBytes;
+        Buffer fresh = pool.takeToQueue(batchBytes);
         if (end > 0) {
             batch.length = end;
-            enqueue(batch);
+            backlog.add(batch);
         }
         batch = fresh;
         bytes = fresh.bytes;
@@ -177,45 +347,31 @@ final class Outbox {
 
     private boolean publishBatch() {
         if (end > 0) {
-            if (!hasRoom(end)) {
+            if (!hasRoom(MailboxLayout.unitsOf(end))) {
                 return false;
             }
             link.publish(bytes, end, all.nextFrame());
+            link.setSent(sent);
             end = 0;
+            setLimits();
         }
         return true;
     }
 
-    private boolean hasRoom(int frameBytes) {
-        long needed = link.position() + MailboxLayout.unitsOf(frameBytes);
+    private void setLimits() {
+        int room = hasRoom(batchBytes / MailboxLayout.UNIT_BYTES)
+                ? batchBytes
+                : (int) (freeUntil - link.position()) * MailboxLayout.UNIT_BYTES;
+        boolean isNext = backlog.isEmpty();
+        reserved = isNext && room >= end ? room : 0;
+        limit = reserved > 0 || !isNext ? reserved : batchBytes;
+    }
+
+    private boolean hasRoom(int units) {
+        long needed = link.position() + units;
         if (needed > freeUntil) {
-            freeUntil = loadFreeUntil();
+            freeUntil = link.credit() + laneUnits;
         }
         return needed <= freeUntil;
-    }
-
-    /** Acquires what {@link Link#giveCredit} released. */
-    private long loadFreeUntil() {
-        return Words.getAcquire(creditOffset) + laneUnits;
-    }
-
-    private void enqueue(Buffer buffer) {
-        if (newest == null) {
-            oldest = buffer;
-        } else {
-            newest.next = buffer;
-        }
-        newest = buffer;
-        limit = 0;
-    }
-
-    private void dequeue(Buffer first) {
-        oldest = first.next;
-        if (oldest == null) {
-            newest = null;
-            limit = batchBytes;
-        }
-        published = 0;
-        pool.give(first);
     }
 }

@@ -6,20 +6,27 @@ import org.jshmem.heap.ThisPe;
 
 /** A mailbox's outboxes, with a list of those that hold something, so that a flush visits no others. */
 final class Outboxes {
+    /** Whether any outbox may have {@link Outbox#hasDropped} set. */
+    boolean hasDropped;
+
     private final Outbox[] byTarget = new Outbox[ThisPe.PES];
     private final int[] unflushed = new int[ThisPe.PES];
     private int unflushedCount;
     private long frames;
     private int parity;
 
-    Outboxes(Link[] links, BufferPool pool, MailboxLayout layout, long ownBlock) {
+    Outboxes(Link[] links, BufferPool pool, MailboxLayout layout) {
         for (int pe = 0; pe < byTarget.length; pe++) {
-            byTarget[pe] = new Outbox(this, pe, links[pe], pool, layout, ownBlock);
+            byTarget[pe] = new Outbox(this, links[pe], pool, layout);
         }
     }
 
     Outbox to(int pe) {
         return byTarget[pe];
+    }
+
+    boolean isFlushed() {
+        return unflushedCount == 0;
     }
 
     /** Publishes what fits, and returns whether that was all. */
@@ -59,15 +66,19 @@ final class Outboxes {
         return frames;
     }
 
+    /** Ends a round at whose end every message has been handled. */
     void nextRound() {
         parity ^= 1;
+        for (Outbox outbox : byTarget) {
+            outbox.markHandled();
+        }
     }
 
     void list(int target) {
         unflushed[unflushedCount++] = target;
     }
 
-    /** Counts a frame, and returns the parity of the round to which it belongs. */
+    /** Counts a frame, and returns the parity of the round to which the frame belongs. */
     int nextFrame() {
         frames++;
         return parity;

@@ -2,6 +2,7 @@ package org.jshmem.internal.mailbox;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A thread that uses mailboxes. All of its mailboxes share this, since no handler may wait in any of them. */
 final class Owner {
@@ -10,6 +11,13 @@ final class Owner {
     final Thread thread = Thread.currentThread();
 
     boolean handling;
+
+    /** Whether the thread is inside a {@code finish}. */
+    boolean finishing;
+
+    /** The mailbox in whose {@code finish} the other PEs still wait for this thread, after a handler's exception. */
+    @Nullable
+    Ownership interrupted;
 
     /** The writers with which the running handler has started messages. Seldom more than one. */
     private final List<MessageWriter> started = new ArrayList<>();
@@ -23,6 +31,19 @@ final class Owner {
             OWNERS.set(owner);
         }
         return owner;
+    }
+
+    /** Keeps a thread that is in a {@code finish} out of the world's collectives, to which no peer would come. */
+    static void refuseInFinish(String call) {
+        Owner owner = OWNERS.get();
+        if (owner != null && owner.handling && owner.finishing) {
+            throw new IllegalStateException(call + ": a handler cannot make a collective call of the world, since the"
+                    + " other PEs are in the mailbox's finish; make the call before or after finish");
+        }
+        if (owner != null && owner.interrupted != null && !owner.interrupted.isEnded()) {
+            throw new IllegalStateException(call + ": a handler's exception has interrupted a mailbox's finish, in"
+                    + " which the other PEs still wait; call that finish again first");
+        }
     }
 
     void noteStarted(MessageWriter writer) {

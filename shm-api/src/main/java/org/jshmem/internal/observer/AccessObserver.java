@@ -90,10 +90,19 @@ public interface AccessObserver {
     /** Messages from a PE are about to be handled. */
     void handling(Allocation mailbox, int source);
 
+    /** This PE is about to arrive at a wave of a mailbox's {@code finish}. The round counts the earlier calls. */
+    void finishing(Allocation mailbox, long round);
+
+    /** That {@code finish} has succeeded. */
+    void finished(Allocation mailbox, long round);
+
+    /** Tells the user of something that may be a fault. The same text is told once. */
+    void note(String text);
+
     /** A collective begins. The root is a broadcast's, and otherwise negative. */
     void entered(ObservedTeam team, Operation operation, int root);
 
-    /** The collective has read its source, and is about to meet the other members. A mailbox's may say so again. */
+    /** The collective has read its source, and is about to meet the other members. */
     void arriving(ObservedTeam team);
 
     /** It has succeeded, and is about to announce what it wrote. */

@@ -44,6 +44,9 @@ public abstract class Collective {
 
     protected final void enter(CollectiveKind kind, int pe, long bytes) {
         team.checkLive(kind.label);
+        if (team.gate != null) {
+            team.gate.accept(kind.label(team.slot == TeamSlots.WORLD));
+        }
         round.enter(kind, pe, bytes);
         if (ThisPe.OBSERVED) {
             Observers.OBSERVER.entered(team, kind.operation, pe);

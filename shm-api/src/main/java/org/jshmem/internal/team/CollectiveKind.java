@@ -65,8 +65,7 @@ public enum CollectiveKind {
     ALLOC_DOMAIN("allocDomain", Operation.ALLOC, Detail.NONE),
     REDISTRIBUTE("redistribute", Operation.REDISTRIBUTE, Detail.TYPE, "domain at heap offset", "to heap offset"),
     SHAPE_OF("shapeOf", Operation.LOAD, Detail.NONE),
-    ALLOC_MAILBOX("allocMailbox", Operation.ALLOC, Detail.NONE, "capacity"),
-    FINISH("finish", Operation.FINISH, Detail.NONE, "mailbox at heap offset");
+    ALLOC_MAILBOX("allocMailbox", Operation.ALLOC, Detail.NONE, "capacity");
 
     /** What the fingerprint holds beside the call: nothing, the type, or the type and one of the other two. */
     enum Detail {

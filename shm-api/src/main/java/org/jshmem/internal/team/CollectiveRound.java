@@ -162,19 +162,6 @@ public final class CollectiveRound extends Breakable {
         rendezvous.abandon(Fingerprint.of(CollectiveKind.ABANDONED));
     }
 
-    Epoch epoch() {
-        return epoch;
-    }
-
-    @Nullable
-    Throwable brokenBy() {
-        return brokenBy;
-    }
-
-    void setBrokenBy(@Nullable Throwable cause) {
-        brokenBy = cause;
-    }
-
     boolean isIdle() {
         return busy.get() == 0 || wasCutShort();
     }
@@ -268,9 +255,6 @@ public final class CollectiveRound extends Breakable {
         if (cause == null) {
             return new IllegalStateException(call + ": another thread of this PE is in a collective on this team; let"
                     + " one thread call, or give each thread a team of its own");
-        }
-        if (cause instanceof ResumableRound.Suspension) {
-            return new IllegalStateException(call + ": " + cause.getMessage());
         }
         String what = cause instanceof DeadlockException
                 ? "a deadlock"

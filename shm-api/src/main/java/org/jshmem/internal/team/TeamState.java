@@ -1,6 +1,7 @@
 package org.jshmem.internal.team;
 
 import java.util.Arrays;
+import java.util.function.Consumer;
 import org.jshmem.atomics.sync.Epoch;
 import org.jshmem.atomics.sync.Rendezvous;
 import org.jshmem.atomics.sync.TeamHosts;
@@ -30,6 +31,9 @@ public final class TeamState implements ObservedTeam {
     final int slot;
 
     final CollectiveRound round;
+
+    /** If set, it is given the name of each collective call first, and may refuse the calling thread by throwing. */
+    public @Nullable Consumer<String> gate;
 
     private boolean destroyed;
     private int @Nullable [] members;

@@ -10,7 +10,7 @@ import org.jshmem.heap.job.PeBlock;
  * exception once it is closed. The next epoch reuses the memory, so it begins only when this one is idle.
  */
 public final class Epoch {
-    private final JobControl job;
+    private final PeBlock[] blocks;
     private final PeBlock own;
     private final long number;
     private final AtomicInteger writers = new AtomicInteger();
@@ -22,7 +22,10 @@ public final class Epoch {
     private boolean open = true;
 
     private Epoch(JobControl job, PeBlock own) {
-        this.job = job;
+        blocks = new PeBlock[job.settings().pes()];
+        for (int pe = 0; pe < blocks.length; pe++) {
+            blocks[pe] = job.pe(pe);
+        }
         this.own = own;
         number = own.advanceEpoch();
     }
@@ -59,7 +62,7 @@ public final class Epoch {
 
     /** Whether a PE has closed this epoch, or exited. */
     public boolean hasLeft(int pe) {
-        return job.pe(pe).hasLeft(number);
+        return blocks[pe].hasLeft(number);
     }
 
     /** Tells this PE's waiting threads, and then the other PEs. It never blocks. */

@@ -153,7 +153,8 @@ final class LongWaits {
             return;
         }
         if (wait.listed || gone != WaitStatus.NOBODY) {
-            wait.text = wait.condition.describe() + ", at " + wait.callSite;
+            wait.text = wait.condition.describe() + ", at " + wait.callSite
+                    + (gone == WaitStatus.NOBODY ? wait.condition.advice() : "");
             wait.listed = false;
         }
         wait.polledAt = STATUS.pollCount();

@@ -75,6 +75,11 @@ public abstract class Wait {
     /** The call and what it waits for, such as {@code barrierAll, waiting for PE 0}. */
     protected abstract String describe();
 
+    /** What reports add after the call's line, such as the usual cure. */
+    protected String advice() {
+        return "";
+    }
+
     /** The offset of the futex word that is woken when the condition may have changed. */
     protected abstract long futex();
 

@@ -41,6 +41,10 @@ public final class WaitReport {
         if (!lingering.isEmpty()) {
             return List.of(lingering);
         }
+        String heldUp = pe.isClosed() ? "" : pe.mail().heldUp();
+        if (!heldUp.isEmpty()) {
+            return List.of(heldUp);
+        }
         return List.of(pe.epoch() == 0 ? "running, before init" : pe.isClosed() ? "running, after close" : "running");
     }
 

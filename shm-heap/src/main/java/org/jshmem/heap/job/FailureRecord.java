@@ -16,7 +16,7 @@ import java.util.Optional;
  *  1 KiB +-----------------+
  *        | summary         |  text
  *  8 KiB +-----------------+
- *        | report          |  text, to the end of the PE's block
+ *        | report          |  text, to the end of the record
  *        +-----------------+
  * </pre>
  */

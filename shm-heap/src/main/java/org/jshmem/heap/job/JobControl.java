@@ -2,6 +2,7 @@ package org.jshmem.heap.job;
 
 import java.io.File;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  *    272 | met          |  1 once the PEs of a joined job have all come
  *    280 | polled       |  1 if one of them has no native access
  *    288 | agent        |  0 until the host's agent serves; then 1, or 2 while far PEs keep it busy
+ *    296 | surveys      |  in the file of a launcher across hosts: how often every host has reported
  *    512 +--------------+
  *        | texts        |  the name of the StrideLimit; the file's folder
  *  8 KiB +--------------+
@@ -56,6 +58,7 @@ public final class JobControl {
     private static final long GLOBAL_EXIT_OFFSET = 264;
     private static final long MET_OFFSET = 272;
     private static final long POLLED_OFFSET = 280;
+    private static final long SURVEYS_OFFSET = 296;
     private static final long STRIDE_LIMIT_OFFSET = 512;
     private static final long FOLDER_OFFSET = 1024;
 
@@ -63,6 +66,9 @@ public final class JobControl {
     private final ControlWords header;
     private final JobSettings settings;
     private final JobLayout layout;
+
+    /** Where to read the heaps, for a view that maps only the control blocks. */
+    private @Nullable Path file;
 
     /**
      * Reads the header at the start of a mapping. Only {@link #pe} needs more of the file than the header.
@@ -123,6 +129,27 @@ public final class JobControl {
 
     public PeBlock pe(int pe) {
         return new PeBlock(memory.asSlice(JobLayout.peBlockOffset(pe), JobLayout.PE_BLOCK_BYTES));
+    }
+
+    /** The ledger at an offset. A view that does not map the heaps gets a copy. */
+    public Ledger ledger(long offset) {
+        long bytes = Ledger.bytes(settings.pes());
+        return new Ledger(
+                file == null ? memory.asSlice(offset, bytes) : JobFile.copyOf(file, offset, bytes), settings.pes());
+    }
+
+    JobControl readingHeapsFrom(Path file) {
+        this.file = file;
+        return this;
+    }
+
+    public long surveys() {
+        return header.get(SURVEYS_OFFSET);
+    }
+
+    /** Each survey begins when the one before has ended. */
+    public void setSurveys(long count) {
+        header.set(SURVEYS_OFFSET, count);
     }
 
     /** Records where the PEs run, before any starts. A job on the launcher's own host has no such record. */

@@ -4,8 +4,10 @@ import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.Path;
+import java.util.Arrays;
 import org.jshmem.heap.linux.Syscalls;
 import org.jspecify.annotations.Nullable;
 
@@ -73,11 +75,12 @@ public final class JobFile {
             access.setLength(layout.fileBytes());
             writeZeroes(access, 0, bytesBackedAtStart(layout));
             return JobControl.format(
-                    access.getChannel().map(MapMode.READ_WRITE, 0, layout.controlBytes(), arena),
-                    settings,
-                    space,
-                    folder,
-                    ProcessHandle.current().pid());
+                            access.getChannel().map(MapMode.READ_WRITE, 0, layout.controlBytes(), arena),
+                            settings,
+                            space,
+                            folder,
+                            ProcessHandle.current().pid())
+                    .readingHeapsFrom(file);
         } catch (IOException e) {
             throw cannotCreate(folder, e);
         }
@@ -91,8 +94,20 @@ public final class JobFile {
     public static JobControl inspect(Path file, Arena arena) throws IOException {
         try (RandomAccessFile access = new RandomAccessFile(file.toFile(), "r")) {
             long bytes = Math.min(access.length(), JobLayout.peBlockOffset(JobLayout.MAX_PES));
-            return new JobControl(access.getChannel().map(MapMode.READ_ONLY, 0, bytes, arena));
+            return new JobControl(access.getChannel().map(MapMode.READ_ONLY, 0, bytes, arena)).readingHeapsFrom(file);
         }
+    }
+
+    /** Reads some words. Unlike a mapping, that backs no hole. They are zeroes if the job and its file are gone. */
+    static MemorySegment copyOf(Path file, long offset, long bytes) {
+        byte[] read = new byte[Math.toIntExact(bytes)];
+        try (RandomAccessFile access = new RandomAccessFile(file.toFile(), "r")) {
+            access.seek(offset);
+            access.readFully(read);
+        } catch (IOException _) {
+            Arrays.fill(read, (byte) 0);
+        }
+        return MemorySegment.ofArray(new long[read.length / Long.BYTES]).copyFrom(MemorySegment.ofArray(read));
     }
 
     /** Where to put the file when a memfd, which takes native access, is no choice. A container's /dev/shm is tiny. */

@@ -23,16 +23,18 @@ import java.lang.foreign.MemorySegment;
  *        | host's name   |  written by the launcher
  *  4 KiB +---------------+
  *        | failure       |  why it failed: a FailureRecord. A joined PE tells no launcher, and has its Seat here
+ * 48 KiB +---------------+
+ *        | mail          |  its mailboxes' backlog and losses: a MailRecord
  * 64 KiB +---------------+
  * </pre>
  */
 public final class PeBlock {
+    public static final long EXITED_OFFSET = 8;
     public static final long STORE_COUNTER_OFFSET = 128;
     public static final long SYNC_AREA_OFFSET = 256;
     public static final long SYNC_AREA_BYTES = 3840 - SYNC_AREA_OFFSET;
 
     private static final long EPOCH_OFFSET = 0;
-    private static final long EXITED_OFFSET = 8;
     private static final long HEAP_USED_OFFSET = 16;
     private static final long ISSUED_OFFSET = 24;
     private static final long SETTLED_OFFSET = 32;
@@ -40,6 +42,7 @@ public final class PeBlock {
     private static final long PENDING_OFFSET = 48;
     private static final long HOST_NAME_OFFSET = SYNC_AREA_OFFSET + SYNC_AREA_BYTES;
     private static final long FAILURE_OFFSET = 4096;
+    private static final long MAIL_OFFSET = JobLayout.PE_BLOCK_BYTES - MailRecord.BYTES;
 
     private static final long DIED = 2;
 
@@ -143,10 +146,14 @@ public final class PeBlock {
     }
 
     public Seat seat() {
-        return new Seat(words.slice(FAILURE_OFFSET, JobLayout.PE_BLOCK_BYTES));
+        return new Seat(words.slice(FAILURE_OFFSET, MAIL_OFFSET));
     }
 
     public FailureRecord failure() {
-        return new FailureRecord(words.slice(FAILURE_OFFSET, JobLayout.PE_BLOCK_BYTES));
+        return new FailureRecord(words.slice(FAILURE_OFFSET, MAIL_OFFSET));
+    }
+
+    public MailRecord mail() {
+        return new MailRecord(this, words.slice(MAIL_OFFSET, JobLayout.PE_BLOCK_BYTES));
     }
 }

@@ -8,6 +8,7 @@ import org.jshmem.atomics.sync.PeState;
 import org.jshmem.heap.job.AddressSpace;
 import org.jshmem.heap.job.FailureRecord;
 import org.jshmem.heap.job.HostMap;
+import org.jshmem.heap.job.MailState;
 import org.jshmem.launcher.program.JvmRequest;
 import org.jshmem.launcher.supervise.Placement;
 import org.jshmem.ucx.AgentAddress;
@@ -94,10 +95,12 @@ sealed interface HostMessage extends Serializable {
 
     /** A PE as its host sees it. The exit status is null while it runs. */
     record PeReport(
+            MailState mail,
             PeState state,
             FailureRecord.@Nullable Cause cause,
             @Nullable Integer status,
-            long cpuMillis) implements Serializable {}
+            long cpuMillis)
+            implements Serializable {}
 
     /**
      * The answer to a poll.

@@ -8,6 +8,7 @@ import java.util.OptionalInt;
 import org.jshmem.atomics.sync.PeState;
 import org.jshmem.heap.job.HostMap;
 import org.jshmem.heap.job.JobControl;
+import org.jshmem.heap.job.MailState;
 import org.jshmem.launcher.supervise.PeProcess;
 import org.jshmem.ucx.Agent;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +66,11 @@ final class HostReporter {
             PeProcess pe = pes.get(i);
             PeState state = PeState.of(pe.block);
             HostMessage.PeReport report = new HostMessage.PeReport(
-                    state, pe.block.failure().read().orElse(null), pe.isGone() ? pe.exitValue() : null, cpuMillis[i]);
+                    MailState.of(control, pe.number),
+                    state,
+                    pe.block.failure().read().orElse(null),
+                    pe.isGone() ? pe.exitValue() : null,
+                    cpuMillis[i]);
             if (!report.equals(reported.put(pe.number, report))) {
                 changed.put(pe.number, report);
             }

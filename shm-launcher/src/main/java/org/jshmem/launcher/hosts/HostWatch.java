@@ -155,7 +155,7 @@ final class HostWatch extends Thread {
     /** The proof takes a step when every host has answered a poll that was sent after the last step. */
     private void lookForDeadlock() {
         if (hosts.stream().allMatch(watched -> watched.settledRound == round)) {
-            round++;
+            control.setSurveys(++round);
             long[] stuckNumbers = proof.advanceOnCopies();
             if (stuckNumbers.length > 0) {
                 HostMessage verdict = new HostMessage.Deadlock(proof.report(), stuckNumbers);

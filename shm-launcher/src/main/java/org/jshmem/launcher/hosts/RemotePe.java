@@ -33,6 +33,7 @@ final class RemotePe extends PeProcess {
     /** The exit comes last, so that whoever sees it sees why. */
     void update(HostMessage.PeReport report) {
         report.state().copyTo(block);
+        report.mail().copyTo(block);
         cpuMillis = report.cpuMillis();
         if (report.cause() != null && !hasCause) {
             hasCause = true;

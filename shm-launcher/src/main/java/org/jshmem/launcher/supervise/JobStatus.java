@@ -11,6 +11,7 @@ import org.jshmem.atomics.sync.WaitStatus;
 import org.jshmem.heap.job.HeapException;
 import org.jshmem.heap.job.JobControl;
 import org.jshmem.heap.job.JobFile;
+import org.jshmem.heap.job.MailState;
 import org.jshmem.heap.job.PeBlock;
 import org.jshmem.heap.job.Sizes;
 import org.jshmem.heap.linux.NamelessFile;
@@ -48,6 +49,9 @@ public final class JobStatus {
                 text.append(String.format(Locale.ROOT, "for %.1f s ", (System.currentTimeMillis() - since) / 1e3));
             }
             text.append(String.join("\n    and ", WaitReport.activities(block))).append('\n');
+            for (String messages : MailState.of(job, pe).backlog()) {
+                text.append("    backlog: ").append(messages).append('\n');
+            }
         }
         return text.toString();
     }

@@ -113,6 +113,7 @@ public final class Supervisor {
         }
         drain();
         reporter.report(failures.takeReport());
+        noticeLostMessages();
         while (!reporter.isDone() && !isOutOfPatience()) {
             noticeCancellation();
         }
@@ -215,6 +216,22 @@ public final class Supervisor {
     private void noticeCancellation() {
         if (cancelled.getAsBoolean()) {
             stop(ExitStatus.CANCELLED, Duration.ZERO);
+        }
+    }
+
+    /** A job that fails anyway, or that has ended by {@code globalExit}, keeps its status. */
+    private void noticeLostMessages() throws InterruptedException {
+        if (status() != 0 || control.globalExit().isPresent()) {
+            return;
+        }
+        List<String> report = LostMessages.report(control, () -> {
+            noticeTrouble();
+            noticeCancellation();
+            return stop != null;
+        });
+        if (!report.isEmpty()) {
+            reporter.report(report);
+            stop(ExitStatus.FAILURE, Duration.ZERO);
         }
     }
 

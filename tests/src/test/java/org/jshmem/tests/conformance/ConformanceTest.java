@@ -87,6 +87,12 @@ class ConformanceTest {
     class MailboxRefusals extends MailboxRefusalsChapter {}
 
     @Nested
+    class MailboxPeers extends MailboxPeersChapter {}
+
+    @Nested
+    class SeveralMailboxes extends SeveralMailboxesChapter {}
+
+    @Nested
     class MailboxTraffic extends MailboxTrafficChapter {}
 
     /** Before any virtual thread, as {@link Deadlock} is. */

@@ -179,6 +179,7 @@ abstract class GarbageChapter {
         assertNoGarbage(shmem, () -> {
             mailbox.send(pe, 1);
             mailbox.to(pe).putShort((short) 1).putDouble(2).send();
+            mailbox.trySend(pe, bytes, 0, 600);
             mailbox.flush();
             mailbox.poll();
             mailbox.send(pe, bytes, 0, bytes.length);

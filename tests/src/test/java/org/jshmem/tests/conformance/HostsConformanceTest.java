@@ -49,7 +49,8 @@ class HostsConformanceTest {
             "aMemberWhoseCodeThrowsGetsItsExceptionAndTheOthersHearOfIt",
             "eachLineGoesToOneMemberInRunsOfAboutEqualBytes",
             "randomSplitsAndCollectivesMatchTheSequentialModel",
-            "finishWaitsForWhatHandlersSend");
+            "finishWaitsForWhatHandlersSend",
+            "everyMessageIsHandledDiscardedOrReported");
 
     @ParameterizedTest
     @FieldSource("JOBS")

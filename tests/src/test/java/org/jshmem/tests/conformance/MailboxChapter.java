@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -135,6 +136,31 @@ abstract class MailboxChapter {
 
         assertEquals(lengths.length, intact.size());
         assertEquals(-1, intact.indexOf(false), "the first message that differs");
+    }
+
+    /** Such a message is read where it lies in shared memory, until a read of a number brings the rest over. */
+    @OnEveryJob
+    void aMessageOfSomeHundredBytesCanBeReadInAnyMixOfCalls(Shmem shmem) {
+        long[] data = new SplittableRandom(3).longs(100).toArray();
+        List<Boolean> intact = new ArrayList<>();
+        Mailbox mailbox = shmem.allocMailbox(m -> {
+            long[] got = new long[data.length];
+            int first = intact.size() % data.length;
+            Refusals.outOfBounds(() -> m.get(new long[101], 0, 101), "808 bytes", "800 left");
+            m.get(got, 0, first);
+            assertEquals((data.length - first) * Long.BYTES, m.remaining());
+            got[first] = m.getLong();
+            m.get(got, first + 1, data.length - first - 1);
+            Refusals.outOfBounds(m::getByte, "0 left");
+            intact.add(Arrays.equals(data, got));
+        });
+
+        for (int i = 0; i < 500; i++) {
+            mailbox.to(next(shmem)).put(data, 0, data.length).send();
+        }
+        mailbox.free();
+
+        assertEquals(Collections.nCopies(500, true), intact);
     }
 
     @OnEveryJob

@@ -7,7 +7,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.time.Duration;
 import org.jshmem.Cmp;
-import org.jshmem.CollectiveMismatchException;
 import org.jshmem.DeadlockException;
 import org.jshmem.LongArray;
 import org.jshmem.Mailbox;
@@ -32,7 +31,7 @@ abstract class MailboxDeadlockChapter {
             return;
         }
         refused(DeadlockException.class, () -> mailbox.send(1, TOO_MUCH, 0, TOO_MUCH.length), "send", "room", "PE 1");
-        refused(DeadlockException.class, mailbox::flush, "flush", "PE 1 has closed");
+        mailbox.flush(); // The exception has dropped the message.
         assertEquals(0, mailbox.receive(Duration.ofMillis(200)));
         refused(DeadlockException.class, mailbox::finish, "finish", "PE \\d has closed");
     }
@@ -55,20 +54,8 @@ abstract class MailboxDeadlockChapter {
                 DeadlockException.class,
                 shmem.myPe() == 0 ? () -> mailbox.send(1, TOO_MUCH, 0, TOO_MUCH.length) : shmem::barrierAll,
                 "PE 0.*send, waiting for room in the mailbox of PE 1, at .*MailboxDeadlockChapter",
-                "barrierAll");
-    }
-
-    @ShmemTest(pes = 2)
-    void pesThatWaitInDifferentMailboxesAreToldAndLoseNothing(Shmem shmem) {
-        Mailbox[] mailboxes = {allocate(shmem), allocate(shmem)};
-        Mailbox mine = mailboxes[shmem.myPe()];
-
-        refused(DeadlockException.class, () -> mine.send(1 - shmem.myPe(), TOO_MUCH, 0, TOO_MUCH.length), "room");
-        shmem.barrierAll(); // Or the first to be told could make room before the other has been.
-        mailboxes[0].free();
-        mailboxes[1].free();
-
-        assertEquals(1, handled);
+                "barrierAll",
+                "let it poll or finish before");
     }
 
     @ShmemTest(pes = {2, 5})
@@ -81,27 +68,31 @@ abstract class MailboxDeadlockChapter {
                 shmem.myPe() == 1 ? () -> flag.waitUntil(0, Cmp.EQ, 1) : mailbox::finish,
                 "finish, waiting for PE 1,");
         if (shmem.myPe() != 1) {
-            stale(shmem::barrierAll, "unusable");
+            stale(mailbox::finish, "after a deadlock");
         }
     }
 
-    @WithPeers
-    void finishBesideAnotherCollectiveIsAMismatch(Shmem shmem) {
+    @ShmemTest(pes = {2, 5})
+    void finishBesideAnotherCollectiveIsADeadlock(Shmem shmem) {
         Mailbox mailbox = allocate(shmem);
 
         refused(
-                CollectiveMismatchException.class,
+                DeadlockException.class,
                 shmem.myPe() == 1 ? shmem::barrierAll : mailbox::finish,
-                "finish",
-                "barrierAll");
+                "finish, waiting for PE 1,",
+                "PE 1: barrierAll");
     }
 
-    @WithPeers
-    void finishingDifferentMailboxesIsAMismatch(Shmem shmem) {
+    @ShmemTest(pes = {2, 5})
+    void finishingDifferentMailboxesIsADeadlock(Shmem shmem) {
         Mailbox first = allocate(shmem);
         Mailbox second = allocate(shmem);
 
-        refused(CollectiveMismatchException.class, shmem.myPe() == 1 ? first::finish : second::finish, "finish");
+        refused(
+                DeadlockException.class,
+                shmem.myPe() == 1 ? first::finish : second::finish,
+                "PE 1: finish.*must finish mailbox 1, allocated at .*MailboxDeadlockChapter",
+                "must finish mailbox 2");
     }
 
     @ShmemTest(pes = {2, 5})

@@ -9,6 +9,7 @@ import static org.jshmem.tests.conformance.Refusals.stale;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -237,6 +238,33 @@ abstract class MailboxRefusalsChapter {
     }
 
     @OnEveryJob
+    void aMailboxPassesOnOnceItsOwnerHasEnded(Shmem shmem) throws InterruptedException {
+        Mailbox mailbox = shmem.allocMailbox(this::record);
+
+        Thread.ofPlatform().start(() -> mailbox.send(next(shmem), 1)).join();
+        Thread.ofPlatform().start(() -> mailbox.to(0).putLong(-1)).join();
+        stale(() -> mailbox.send(0, -2), "send", "a thread has ended without sending", "PE 0");
+        mailbox.send(next(shmem), 2);
+        mailbox.free();
+
+        assertEquals(List.of(1L, 2L), got);
+    }
+
+    @OnEveryJob
+    void aHandlerInFinishMayNotCallTheWorldsCollectives(Shmem shmem) {
+        Mailbox mailbox = shmem.allocMailbox(m -> {
+            stale(() -> shmem.allocLongs(1), "alloc", "a handler cannot");
+            stale(shmem::barrierAll, "barrier", "a handler cannot");
+            record(m);
+        });
+
+        assertTrue(mailbox.trySend(next(shmem), 7));
+        mailbox.free();
+
+        assertEquals(List.of(7L), got);
+    }
+
+    @OnEveryJob
     void aMailboxIsOfNoUseAfterFreeOrClose(Shmem shmem) {
         Mailbox freed = shmem.allocMailbox(this::record);
         Mailbox closed = shmem.allocMailbox(this::record);
@@ -269,6 +297,10 @@ abstract class MailboxRefusalsChapter {
                 () -> mailbox.to(0),
                 () -> mailbox.send(0, 1),
                 () -> mailbox.send(0, new byte[1], 0, 1),
+                () -> mailbox.trySend(0, 1),
+                () -> mailbox.trySend(0, new byte[1], 0, 1),
+                writer::trySend,
+                mailbox::discard,
                 () -> writer.putInt(1),
                 writer::send,
                 mailbox::flush,

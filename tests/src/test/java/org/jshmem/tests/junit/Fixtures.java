@@ -54,6 +54,12 @@ final class Fixtures {
             shmem.barrierAll();
         }
 
+        @Order(Integer.MAX_VALUE)
+        @ShmemTest(pes = 2)
+        void forgottenFinish(Shmem shmem) {
+            shmem.allocMailbox(_ -> {}).send(shmem.myPe(), 0);
+        }
+
         @Order(2)
         @ShmemTest(pes = 3)
         void passesAfterAFailure(Shmem shmem) {

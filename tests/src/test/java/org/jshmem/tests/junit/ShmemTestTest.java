@@ -42,6 +42,13 @@ class ShmemTestTest {
         }
 
         @Test
+        void aMessageThatIsNeverHandledFailsTheTest() {
+            assertThat(run.failureOf("forgottenFinish"))
+                    .isInstanceOf(AssertionFailedError.class)
+                    .hasMessageContainingAll("never handled", "1 message from PE", "forgottenFinish(Fixtures.java:");
+        }
+
+        @Test
         void theNextTestRunsInANewJob() throws IOException {
             assertThat(run.thrownBy("passesAfterAFailure")).isEmpty();
             assertThat(run.pids("passesAfterAFailure"))

@@ -226,10 +226,11 @@ public class ListenerTest {
             expect("SEND " + me + " 8", () -> mailbox.send(me, 1));
             expect("SEND " + me + " 3", () -> mailbox.send(me, new byte[4], 1, 3));
             expect("SEND " + me + " 4", () -> mailbox.to(me).putInt(1).send());
+            expect("SEND " + me + " 8", () -> mailbox.trySend(me, 1));
             expect("FLUSH -1 0", mailbox::flush);
             mailbox.receive();
             assertThat(HEARD)
-                    .hasSize(10)
+                    .hasSize(12)
                     .startsWith("before RECEIVE -1 0", "before HANDLE -1 0", "before FENCE -1 0")
                     .endsWith("after FENCE -1 0", "after HANDLE -1 0", "after RECEIVE -1 0");
             HEARD.clear();

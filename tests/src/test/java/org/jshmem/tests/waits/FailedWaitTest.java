@@ -125,6 +125,7 @@ class FailedWaitTest {
         Semaphore mayReturn = new Semaphore(0);
         Mailbox mailbox = first.allocMailbox(
                 message -> {
+                    message.mailbox().discard();
                     message.mailbox().send(1 - first.myPe(), -1);
                     entered.release();
                     mayReturn.acquireUninterruptibly();
