@@ -143,6 +143,7 @@ public final class TicketLock extends Breakable {
     }
 
     /** Takes a step, and returns whether it succeeded. A step that ends halfway breaks the lock. */
+    @SuppressWarnings("LockOnNonEnclosingClassLiteral") // The list of postponed announcements is Breakable's.
     private boolean take(Step step, long timeoutNanos) {
         if (brokenBy != null) {
             announcePostponed();
