@@ -49,15 +49,15 @@ final class Chart {
                     "text-anchor=\"end\"",
                     rows.get(i).name());
         }
-        panel(NAMES_WIDTH, "Times as fast as Open MPI", Ratios::speedup, true);
-        panel(NAMES_WIDTH + PANEL_WIDTH, "Times the C floor's time", Ratios::overFloor, false);
+        panel(NAMES_WIDTH, "Times Open MPI's time", Ratios::overOpenMpi);
+        panel(NAMES_WIDTH + PANEL_WIDTH, "Times the C floor's time", Ratios::overFloor);
         String small = "font-size=\"11\" fill=\"#555\"";
         text(12, bottom + 26, small, "Bars: median of the rounds; blue where JShmem is faster. Lines: their range.");
         text(12, bottom + 44, small, caption);
         return svg.append("</svg>\n").toString();
     }
 
-    private void panel(int left, String title, Function<Ratios, List<Double>> column, boolean moreIsFaster) {
+    private void panel(int left, String title, Function<Ratios, List<Double>> column) {
         DoubleSummaryStatistics all = rows.stream()
                 .flatMap(row -> column.apply(row).stream())
                 .mapToDouble(Chart::log2)
@@ -82,7 +82,7 @@ final class Chart {
             int y = TOP + i * ROW;
             svg.append(format(
                     "<rect x=\"%.1f\" y=\"%d\" width=\"%.1f\" height=\"14\" fill=\"%s\"/>\n",
-                    Math.min(one, end), y + 4, Math.abs(end - one), (median >= 1) == moreIsFaster ? FASTER : SLOWER));
+                    Math.min(one, end), y + 4, Math.abs(end - one), median <= 1 ? FASTER : SLOWER));
             double least = one + log2(Collections.min(rounds)) * doubling;
             line(least, y + 11, one + log2(Collections.max(rounds)) * doubling, y + 11, "#222");
             text(left + BARS_WIDTH + 48, y + 15, "text-anchor=\"end\"", Comparison.rounded(median));

@@ -5,6 +5,7 @@ import static org.jshmem.bench.Report.format;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -19,17 +20,17 @@ import org.jshmem.bench.harness.Statistics;
  * @param pairings every other figure of a peer
  */
 record Comparison(String caption, List<Row> rows, List<Pairing> pairings) {
-    /** One metric's nanoseconds beside one peer's, round by round. */
-    record Pairing(Metric metric, String peer, List<Double> jshmem, List<Double> theirs) {
+    /** One metric's nanoseconds beside one peer's, round by round. Worst is each round's slowest launch of JShmem. */
+    record Pairing(Metric metric, String peer, List<Double> jshmem, List<Double> worst, List<Double> theirs) {
         List<Double> ratios() {
             return Row.quotients(jshmem, theirs);
         }
     }
 
     /** One metric's nanoseconds, round by round. */
-    record Row(Metric metric, List<Double> jshmem, List<Double> openMpi, List<Double> floor) {
+    record Row(Metric metric, List<Double> jshmem, List<Double> worst, List<Double> openMpi, List<Double> floor) {
         Ratios ratios() {
-            return new Ratios(metric.id(), quotients(openMpi, jshmem), quotients(jshmem, floor));
+            return new Ratios(metric.id(), quotients(jshmem, openMpi), quotients(jshmem, floor));
         }
 
         private static List<Double> quotients(List<Double> above, List<Double> below) {
@@ -39,8 +40,8 @@ record Comparison(String caption, List<Row> rows, List<Pairing> pairings) {
         }
     }
 
-    /** Round by round: how many times as fast as Open MPI, and how many times the floor's time. */
-    record Ratios(String name, List<Double> speedup, List<Double> overFloor) {}
+    /** Round by round: JShmem's time over Open MPI's, and over the floor's. */
+    record Ratios(String name, List<Double> overOpenMpi, List<Double> overFloor) {}
 
     /** The ratios of each row, then their geometric mean if it has several terms. */
     List<Ratios> ratios() {
@@ -52,7 +53,7 @@ record Comparison(String caption, List<Row> rows, List<Pairing> pairings) {
                 .toList();
         if (terms.size() > 1) {
             String name = "Geometric mean of " + terms.size();
-            all.add(new Ratios(name, means(terms, Ratios::speedup), means(terms, Ratios::overFloor)));
+            all.add(new Ratios(name, means(terms, Ratios::overOpenMpi), means(terms, Ratios::overFloor)));
         }
         return all;
     }
@@ -70,13 +71,18 @@ record Comparison(String caption, List<Row> rows, List<Pairing> pairings) {
     private String tableOfPairings() {
         StringBuilder text = new StringBuilder("""
 
-                | Metric | JShmem, ns | Beside | Its time, ns | Times its time |
-                |---|--:|---|--:|--:|
+                | Metric | JShmem, ns | Beside | Its time, ns | Times its time | Worst launch |
+                |---|--:|---|--:|--:|--:|
                 """);
         for (Pairing pair : pairings) {
             text.append(format(
-                    "| `%s` | %s | %s | %s | %s |\n",
-                    pair.metric().id(), cell(pair.jshmem()), pair.peer(), cell(pair.theirs()), cell(pair.ratios())));
+                    "| `%s` | %s | %s | %s | %s | %s |\n",
+                    pair.metric().id(),
+                    cell(pair.jshmem()),
+                    pair.peer(),
+                    cell(pair.theirs()),
+                    cell(pair.ratios()),
+                    highest(pair.worst(), pair.theirs())));
         }
         List<List<Double>> terms = pairings.stream()
                 .filter(pair -> pair.peer().equals(Rounds.BASELINE) && countsInMean(pair.metric()))
@@ -84,7 +90,7 @@ record Comparison(String caption, List<Row> rows, List<Pairing> pairings) {
                 .toList();
         if (terms.size() > 1) {
             text.append(format(
-                    "| **Geometric mean of %d** | | %s | | %s |\n",
+                    "| **Geometric mean of %d** | | %s | | %s | |\n",
                     terms.size(), Rounds.BASELINE, cell(means(terms, Function.identity()))));
         }
         return text.toString();
@@ -93,20 +99,23 @@ record Comparison(String caption, List<Row> rows, List<Pairing> pairings) {
     private String tableOfRows() {
         StringBuilder text = new StringBuilder("""
 
-                | Metric | JShmem, ns | Open MPI, ns | C floor, ns | Times as fast as Open MPI | Times the floor's time |
-                |---|--:|--:|--:|--:|--:|
+                | Metric | JShmem, ns | Open MPI, ns | C floor, ns | Times Open MPI's time | Times the floor's time | Worst launch, times Open MPI's |
+                |---|--:|--:|--:|--:|--:|--:|
                 """);
         List<Ratios> ratios = ratios();
         for (int i = 0; i < ratios.size(); i++) {
             Ratios ratio = ratios.get(i);
             String start = "**" + ratio.name() + "** | | |";
+            String worst = "";
             if (i < rows.size()) {
                 Row row = rows.get(i);
+                worst = highest(row.worst(), row.openMpi());
                 start = format(
                         "`%s` | %s | %s | %s",
                         ratio.name(), cell(row.jshmem()), cell(row.openMpi()), cell(row.floor()));
             }
-            text.append(format("| %s | %s | %s |\n", start, cell(ratio.speedup()), cell(ratio.overFloor())));
+            text.append(format(
+                    "| %s | %s | %s | %s |\n", start, cell(ratio.overOpenMpi()), cell(ratio.overFloor()), worst));
         }
         return text.toString();
     }
@@ -119,6 +128,10 @@ record Comparison(String caption, List<Row> rows, List<Pairing> pairings) {
 
     static double[] unboxed(List<Double> values) {
         return values.stream().mapToDouble(Double::doubleValue).toArray();
+    }
+
+    private static String highest(List<Double> above, List<Double> below) {
+        return rounded(Collections.max(Row.quotients(above, below)));
     }
 
     private static String cell(List<Double> rounds) {

@@ -53,10 +53,16 @@ final class Jobs {
     List<Result> run(List<Metric> metrics) throws IOException, InterruptedException {
         Metric first = metrics.getFirst();
         if (first == Metric.HELLO) {
-            return List.of(launches.hello());
+            return launches.hello();
         }
         if (first.group == Metric.Group.COLD) {
-            return List.of(launches.cold(first));
+            return launches.cold(first);
+        }
+        if (first.isKernel()) {
+            return withRatio(KernelLaunches.kernel(first, brief, launches));
+        }
+        if (first == Metric.SLOWEST_PE) {
+            return KernelLaunches.slowestPe(conditions.pes, brief, launches);
         }
         if (first.isGlobalProgram()) {
             return withRatio(GlobalProgram.of(first).measure(first, conditions.pes, brief, launches));
@@ -146,6 +152,8 @@ final class Jobs {
                 || metric.isGlobalProgram()
                 || metric.isGroupBy()
                 || metric == Metric.RESIDENT
+                || metric == Metric.SLOWEST_PE
+                || metric.isKernel()
                 || metric.onThreads();
     }
 

@@ -6,6 +6,7 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jshmem.bench.cold.FirstArraySums;
@@ -35,17 +36,17 @@ final class Launches {
         this.log = log;
     }
 
-    Result hello() throws IOException, InterruptedException {
+    List<Result> hello() throws IOException, InterruptedException {
         double[] nanos = new double[brief ? 1 : HELLO_RUNS];
         for (int run = 0; run < nanos.length; run++) {
             Finished job = launch(Metric.HELLO, false, Hello.class, List.of());
             job.output().lines().forEach(log::println);
             nanos[run] = job.nanos();
         }
-        return Result.median(Metric.HELLO.id(), 0, Statistics.median(nanos));
+        return medianAndWorst(Metric.HELLO, 0, nanos);
     }
 
-    Result cold(Metric metric) throws IOException, InterruptedException {
+    List<Result> cold(Metric metric) throws IOException, InterruptedException {
         boolean large = metric == Metric.COLD_ALLREDUCE_1M;
         int calls = (large ? 100 : 100_000) / (brief ? 50 : 1);
         Class<?> main = switch (metric) {
@@ -62,7 +63,18 @@ final class Launches {
             nanos[run] = job.figure("nanos") / calls;
         }
         long bytes = large ? 1 << 20 : metric == Metric.COLD_BARRIER ? 0 : 8;
-        return Result.median(metric.id(), bytes, Statistics.median(nanos));
+        return medianAndWorst(metric, bytes, nanos);
+    }
+
+    private static List<Result> medianAndWorst(Metric metric, long bytes, double[] nanos) {
+        return List.of(
+                Result.median(metric.id(), bytes, Statistics.median(nanos)),
+                new Result(
+                        metric.id(),
+                        bytes,
+                        Rounds.WORST,
+                        Arrays.stream(nanos).max().orElseThrow(),
+                        "ns"));
     }
 
     boolean isAskedToBind() {

@@ -20,6 +20,7 @@ import org.jshmem.bench.global.GlobalLoops;
 import org.jshmem.bench.harness.Pe;
 import org.jshmem.bench.harness.Workload;
 import org.jshmem.bench.loops.ArrayLoops;
+import org.jshmem.bench.loops.RemoteLoops;
 import org.jshmem.bench.loops.SymmetricLoops;
 import org.jshmem.bench.messages.AeronTraffic;
 import org.jshmem.bench.messages.AgronaTraffic;
@@ -72,6 +73,14 @@ enum Metric {
     HISTOGRAM(LOOPS, 0, SymmetricLoops::histogram, inJava("array", ArrayLoops::histogram)),
     AXPY(LOOPS, 0, SymmetricLoops::axpy, inJava("array", ArrayLoops::axpy)),
     AXPY_VECTOR(LOOPS, 0, SymmetricLoops::axpyInVectors, inJava("array", ArrayLoops::axpy)),
+    ATOMIC_ADD_128M(LOOPS, 8, RemoteLoops::addAtRandom, inJava("varhandle", RemoteLoops::addAtRandomByVarHandle)),
+    PUT_BLOCKS_2(LOOPS, 0, RemoteLoops::putPairsAsBlocks, inJava("puts", RemoteLoops::putPairsSingly)),
+    KERNEL_STENCIL27(LOOPS, KernelLaunches.ARRAY),
+    KERNEL_STENCIL27_FIRST(LOOPS, KernelLaunches.ARRAY),
+    KERNEL_D3Q19(LOOPS, KernelLaunches.ARRAY),
+    KERNEL_D3Q19_FIRST(LOOPS, KernelLaunches.ARRAY),
+    KERNEL_SPARSE(LOOPS, KernelLaunches.ARRAY),
+    KERNEL_SPARSE_FIRST(LOOPS, KernelLaunches.ARRAY),
 
     GLOBAL_GET(GLOBAL, 0, GlobalLoops.GET::onGlobalArray, inJava("array", GlobalLoops.GET::onJavaArray)),
     GLOBAL_GET_RANDOM(
@@ -151,7 +160,8 @@ enum Metric {
     JACOBI_4096_THREADS(PROGRAMS),
     ALLOC(PROGRAMS),
     TOUCH(PROGRAMS),
-    RESIDENT(PROGRAMS);
+    RESIDENT(PROGRAMS),
+    SLOWEST_PE(PROGRAMS);
 
     enum Group {
         CORE,
@@ -237,6 +247,10 @@ enum Metric {
 
     boolean isGlobalProgram() {
         return group == GLOBAL && setup == null;
+    }
+
+    boolean isKernel() {
+        return id().startsWith("kernel_");
     }
 
     boolean isGroupBy() {

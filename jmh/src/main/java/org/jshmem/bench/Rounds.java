@@ -20,11 +20,18 @@ final class Rounds {
     static final String FLOOR = "C floor";
     static final String BASELINE = "Baseline";
 
+    /** The statistic of the slowest among several launches. */
+    static final String WORST = "worst";
+
     private static final String OWN = "JShmem";
     private static final List<String> PERCENTILES = List.of("p50", "p99", "p99.9");
 
     final Metric metric;
     private final List<Double> jshmem = new ArrayList<>();
+
+    /** JShmem's slowest launch in each round, if a round has several. */
+    private final List<Double> worst = new ArrayList<>();
+
     private final Map<String, List<Double>> peers = new LinkedHashMap<>();
 
     /** By percentile, and then by peer or {@link #OWN}. */
@@ -45,6 +52,8 @@ final class Rounds {
             String name = "`" + result.metric() + "`";
             if (result.statistic().equals("median")) {
                 (own ? jshmem : listOf(peers, name)).add(result.value());
+            } else if (result.statistic().equals(WORST)) {
+                worst.add(result.value());
             } else if (PERCENTILES.contains(result.statistic())) {
                 listOf(percentiles.computeIfAbsent(result.statistic(), _ -> new LinkedHashMap<>()), own ? OWN : name)
                         .add(result.value());
@@ -61,7 +70,7 @@ final class Rounds {
         return Stream.of(OSHMEM, MPI)
                 .flatMap(name -> Stream.ofNullable(peers.get(name)))
                 .min(Comparator.comparingDouble(times -> Statistics.median(Comparison.unboxed(times))))
-                .map(openMpi -> new Row(metric, jshmem, openMpi, floor));
+                .map(openMpi -> new Row(metric, jshmem, worst(), openMpi, floor));
     }
 
     /** Whatever the {@link #row} does not show, such as which of Open MPI's interfaces took how long. */
@@ -71,15 +80,20 @@ final class Rounds {
         List<Pairing> pairings = new ArrayList<>();
         peers.forEach((peer, times) -> {
             if (!shown.contains(peer)) {
-                pairings.add(new Pairing(metric, peer, jshmem, times));
+                pairings.add(new Pairing(metric, peer, jshmem, worst(), times));
             }
         });
         percentiles.forEach((percentile, byPeer) -> byPeer.forEach((peer, times) -> {
             if (!peer.equals(OWN)) {
-                pairings.add(new Pairing(metric, peer + ", both at " + percentile, listOf(byPeer, OWN), times));
+                List<Double> own = listOf(byPeer, OWN);
+                pairings.add(new Pairing(metric, peer + ", both at " + percentile, own, own, times));
             }
         }));
         return pairings;
+    }
+
+    private List<Double> worst() {
+        return worst.isEmpty() ? jshmem : worst;
     }
 
     private static List<Double> listOf(Map<String, List<Double>> lists, String name) {

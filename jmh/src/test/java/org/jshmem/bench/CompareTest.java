@@ -25,10 +25,20 @@ class CompareTest {
     private static final Comparison DRIFTING = new Comparison(
             "A <fast> & small machine.",
             List.of(
-                    new Row(Metric.GET8, List.of(1.0, 2.0), List.of(32.0, 64.0), List.of(0.5, 1.0)),
-                    new Row(Metric.PUT_1M, List.of(2e4, 4e4), List.of(1e4, 2e4), List.of(1e4, 2e4)),
-                    new Row(Metric.GUPS_BATCH, List.of(1.0, 2.0), List.of(9.0, 18.0), List.of(1.0, 2.0)),
-                    new Row(Metric.HELLO, List.of(8.0, 16.0), List.of(4.0, 8.0), List.of(1.0, 2.0))),
+                    new Row(Metric.GET8, List.of(1.0, 2.0), List.of(1.0, 2.0), List.of(32.0, 64.0), List.of(0.5, 1.0)),
+                    new Row(Metric.PUT_1M, List.of(2e4, 4e4), List.of(2e4, 4e4), List.of(1e4, 2e4), List.of(1e4, 2e4)),
+                    new Row(
+                            Metric.GUPS_BATCH,
+                            List.of(1.0, 2.0),
+                            List.of(1.0, 2.0),
+                            List.of(9.0, 18.0),
+                            List.of(1.0, 2.0)),
+                    new Row(
+                            Metric.HELLO,
+                            List.of(8.0, 16.0),
+                            List.of(9.0, 40.0),
+                            List.of(4.0, 8.0),
+                            List.of(1.0, 2.0))),
             List.of());
 
     @TempDir
@@ -37,9 +47,10 @@ class CompareTest {
     @Test
     void ratiosAreFormedWithinARoundAndTheMeanLeavesOutStartUpAndTheBatchCall() {
         assertThat(DRIFTING.markdown())
-                .contains("| `get8` | 1.50 (67%) | 48.0 (67%) | 0.750 (67%) | 32.0 (0%) | 2.00 (0%) |")
-                .contains("| `put_1m` | 30,000 (67%) | 15,000 (67%) | 15,000 (67%) | 0.500 (0%) | 2.00 (0%) |")
-                .contains("| **Geometric mean of 2** | | | | 4.00 (0%) | 2.00 (0%) |");
+                .contains("| `get8` | 1.50 (67%) | 48.0 (67%) | 0.750 (67%) | 0.0313 (0%) | 2.00 (0%) | 0.0313 |")
+                .contains("| `put_1m` | 30,000 (67%) | 15,000 (67%) | 15,000 (67%) | 2.00 (0%) | 2.00 (0%) | 2.00 |")
+                .contains("| `hello` | 12.0 (67%) | 6.00 (67%) | 1.50 (67%) | 2.00 (0%) | 8.00 (0%) | 5.00 |")
+                .contains("| **Geometric mean of 2** | | | | 0.250 (0%) | 2.00 (0%) |");
     }
 
     @ParameterizedTest
@@ -66,7 +77,7 @@ class CompareTest {
 
         assertThat(shapes.getLength()).as("the background, and five bars twice").isEqualTo(11);
         assertThat(number(win, "width") / number(loss, "width")).as("32 is 2⁵").isBetween(4.95, 5.05);
-        assertThat(number(loss, "x") + number(loss, "width") - number(win, "x")).isBetween(-0.2, 0.2);
+        assertThat(number(win, "x") + number(win, "width") - number(loss, "x")).isBetween(-0.2, 0.2);
         assertThat(win.getAttribute("fill")).isNotEqualTo(loss.getAttribute("fill"));
     }
 
@@ -96,7 +107,7 @@ class CompareTest {
 
         assertThat(new Comparison("", rounds.row().stream().toList(), rounds.pairings()).markdown())
                 .contains(
-                        "| `barrier` | 10.0 | 30.0 | 5.00 | 3.00 | 2.00 |", "`shmem_` | " + oshmem, "`MPI_` | " + mpi);
+                        "| `barrier` | 10.0 | 30.0 | 5.00 | 0.333 | 2.00 |", "`shmem_` | " + oshmem, "`MPI_` | " + mpi);
     }
 
     @Test
