@@ -25,6 +25,7 @@ class NoFalseAlarmTest {
                 "Bfs 11",
                 "Wavefront 500",
                 "Pipeline 1000",
+                "MolecularDynamics 7 3",
                 "WordCount README.md LICENSE"
             })
     void anExampleHasNoRace(String command) {

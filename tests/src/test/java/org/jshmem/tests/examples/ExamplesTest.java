@@ -107,6 +107,7 @@ class ExamplesTest {
         "Bfs, --help",
         "ConjugateGradient, --help",
         "Wavefront, -5",
+        "MolecularDynamics, 6",
         "WordCount, --help"
     })
     void aBadArgumentGetsOneUsageMessage(String example, String argument) {
@@ -123,6 +124,7 @@ class ExamplesTest {
         Jacobi     | 9    | to, at(rows), width,      | to, at(rows), width - 2,    | differs from the sequential
         BucketSort | 1000 | RANGE_BITS]++] = key      | RANGE_BITS]++] = key & ~1   | not those
         Bfs        | 10   | parents.set(v, neighbour) | parents.set(v, parents.get(v)) | leaves the tree
+        MolecularDynamics | 7 | if (below != world.myPe()) | if (below < 0) | were not conserved
         Wavefront  | 99   | rightEdge[row - top] =    | rightEdge[0] =              | differs from the sequential
         """)
     void aWrongAnswerFailsTheJob(

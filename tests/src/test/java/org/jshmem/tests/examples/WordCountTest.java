@@ -76,8 +76,8 @@ class WordCountTest {
 
     @ParameterizedTest
     @CsvSource({
-        "missing, there is no such file",
-        "directory, it is a directory",
+        "missing, no such file",
+        "directory, it is a folder",
         "latin-1, it is not UTF-8",
         "utf-16, it is not UTF-8"
     })
@@ -101,7 +101,7 @@ class WordCountTest {
     @Test
     void theProgramStaysShort() throws IOException {
         assertThat(Files.readAllLines(Examples.SOURCES.resolve("WordCount.java")))
-                .hasSizeLessThan(100);
+                .hasSizeLessThan(40);
     }
 
     private Path write(String name, String text) throws IOException {

@@ -25,6 +25,7 @@ class HostsExamplesTest extends OnTestHosts {
             "Bfs 10",
             "Wavefront 333",
             "Pipeline",
+            "MolecularDynamics 10 20",
             "WordCount " + Command.ROOT.resolve("LICENSE"));
 
     private static final Map<String, List<String>> ON_ONE_HOST = new HashMap<>();

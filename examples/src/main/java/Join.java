@@ -1,0 +1,23 @@
+import org.jshmem.*;
+
+/** Join.java CUSTOMERS ORDERS prints the ten who spent most. After a header, rows are id,name and customer,cents. */
+void main(String[] files) throws IOException {
+    record Customer(long id, String name) {}
+    record Order(long customer, long cents) {}
+    record Total(String name, long cents) {}
+    if (files.length != 2) throw new IllegalArgumentException("usage: shmemrun [-n PES] Join.java CUSTOMERS ORDERS");
+    Comparator<Total> most = Comparator.comparingLong(Total::cents).thenComparing(Total::name).reversed();
+    try (Shmem shmem = Shmem.init();
+            Stream<String[]> people = shmem.world().lines(Path.of(files[0]), 1).map(row -> row.split(","));
+            Stream<String[]> sales = shmem.world().lines(Path.of(files[1]), 1).map(row -> row.split(","))) {
+        Team world = shmem.world();
+        List<Order> orders = sales.map(f -> new Order(Long.parseLong(f[0]), Long.parseLong(f[1]))).toList();
+        Map<Long, Long> spent = world.route(Order.class, orders, order -> world.owner(order.customer)).stream()
+                .collect(Collectors.toMap(Order::customer, Order::cents, Long::sum));
+        List<Customer> customers = people.map(f -> new Customer(Long.parseLong(f[0]), f[1])).toList();
+        Stream<Total> totals = world.route(Customer.class, customers, customer -> world.owner(customer.id)).stream()
+                .map(customer -> new Total(customer.name, spent.getOrDefault(customer.id, 0L)));
+        List<Total> best = world.collect(Total.class, totals.sorted(most).limit(10).toList());
+        if (world.myPe() == 0) best.stream().sorted(most).limit(10).forEach(IO::println);
+    }
+}
