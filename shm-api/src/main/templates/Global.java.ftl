@@ -133,6 +133,9 @@ public final class ${Global} extends GlobalArray {
      * @param from the first element in {@code dest}
      * @param count the number of elements
      */
+<#if t == "long">
+    @SuppressWarnings("ReferenceEquality")
+</#if>
     public void gather(long[] indices, ${t}[] dest, int from, int count) {
 <@frame check=['checkBatch("gather", indices, dest.length, from, count)']
         observe='observeBatch("gather", Operation.GATHER, indices, dest, from, count)'
