@@ -6,7 +6,8 @@ module org.jshmem.atomics {
 
     exports org.jshmem.atomics to
             org.jshmem,
-            org.jshmem.ucx;
+            org.jshmem.ucx,
+            org.jshmem.launcher;
     exports org.jshmem.atomics.sync to
             org.jshmem,
             org.jshmem.ucx,

@@ -116,7 +116,7 @@ record WholeProgram(
                             classes.path.toString(),
                             source.toString()))
                     .orFail("compiling " + source);
-            // The first job that imports the Vector API makes start-up caches of its own, so a small one goes first.
+            // A small job goes first, so that the timed one does not read the Vector API's classes from the disk.
             Finished small = launch(metric, launches, classes.path, briefSizes);
             return brief ? small : launch(metric, launches, classes.path, sizes);
         }

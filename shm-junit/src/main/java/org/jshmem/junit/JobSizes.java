@@ -22,7 +22,7 @@ final class JobSizes implements TestTemplateInvocationContextProvider {
     /** For JShmem's own suite: runs every test once, at the first of its sizes that is at least this. */
     private static final String RUN_AT = "jshmem.internal.runAt";
 
-    /** Likewise, and checked. */
+    /** For JShmem's own suite: runs every test once in that way, under the race checker. */
     private static final String CHECK_AT = "jshmem.internal.checkAt";
 
     /** Also for that suite: leaves out larger sizes, unless a test has no other. */

@@ -79,7 +79,7 @@ final class PeJvms {
             try {
                 entries.add(Path.of(url.toURI()).toString());
             } catch (URISyntaxException e) {
-                entries.add(url.getPath()); // Its spaces were never escaped.
+                entries.add(url.getPath()); // The URL's spaces were never escaped.
             }
         }
     }

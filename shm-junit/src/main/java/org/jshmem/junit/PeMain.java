@@ -47,7 +47,7 @@ final class PeMain {
         System.exit(0); // A test may have left a thread running.
     }
 
-    /** What describes this JVM and its place in the job stays as it is. */
+    /** Leaves the properties alone that describe this JVM and its place in the job. */
     private static void adopt(Map<String, String> properties, Properties own) {
         Properties merged = new Properties();
         merged.putAll(properties);

@@ -118,7 +118,7 @@ final class TestJob implements AutoCloseable {
             try {
                 wire.send(plan);
             } catch (IOException e) {
-                wire.close(); // Its listener reports the PE as gone.
+                wire.close(); // The socket's listener then reports the PE as gone.
             }
         }
         Verdict verdict = new Verdict(pes);

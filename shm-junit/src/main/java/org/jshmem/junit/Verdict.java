@@ -61,7 +61,7 @@ final class Verdict {
         return problem.mayFollowOn() && !(first && problem.thrown() instanceof AssertionError);
     }
 
-    /** Keeps the kind, which decides how tools count it, the PE's stack, and what an IDE needs for a diff. */
+    /** Keeps the exception's kind (tools count failures by kind), the PE's stack, and the values for an IDE's diff. */
     private Throwable describe(Message.Problem problem) {
         Throwable thrown = problem.thrown();
         String who = "PE " + problem.pe() + " of " + pes + ": ";

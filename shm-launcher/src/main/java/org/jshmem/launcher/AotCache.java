@@ -97,7 +97,7 @@ final class AotCache {
         }
     }
 
-    /** As the start script judges it. Another launcher may have made the cache since. */
+    /** Repeats the start script's test of a cache, since another launcher may have made the cache meanwhile. */
     private boolean isIntact(String name) throws IOException {
         Path done = folder.resolve(name + ".done");
         Path cache = folder.resolve(name + ".aot");

@@ -44,7 +44,7 @@ enum Option {
 
     private static final int NAMES_WIDTH = 22;
 
-    /** What the help calls its value; empty if it takes none. */
+    /** The value's name in the help; empty if the option takes no value. */
     final String label;
 
     private final String description;

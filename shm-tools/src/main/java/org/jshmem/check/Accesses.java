@@ -28,7 +28,7 @@ final class Accesses {
         return ((OwnCopy) Objects.requireNonNull(allocation.observed)).shadow();
     }
 
-    /** The PE whose copy it is. An empty region may start where its heap ends, so count from its allocation. */
+    /** The PE that holds the region. An empty region may start at a heap's end, so the allocation's start decides. */
     static int homeOf(Region array) {
         return (int) ((array.offset() - ThisPe.offsetOf(0, array.allocation.displacement())) / ThisPe.HEAP_STRIDE);
     }

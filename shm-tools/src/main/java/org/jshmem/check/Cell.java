@@ -88,6 +88,6 @@ final class Cell {
 
     private void store(long first, long second) {
         Raw.set(address + SECOND, second);
-        Raw.setRelease(address, first); // It unlocks, and pairs with the next holder's exchange.
+        Raw.setRelease(address, first); // This store unlocks the cell, and pairs with the next holder's exchange.
     }
 }

@@ -32,7 +32,7 @@ final class CheckFile implements Closeable {
     private final RandomAccessFile file;
 
     CheckFile(Path path, int pes, Arena arena) throws IOException {
-        boolean interrupted = Thread.interrupted(); // It would close the channel.
+        boolean interrupted = Thread.interrupted(); // An interrupt would close the channel.
         try {
             file = new RandomAccessFile(path.toFile(), "rw");
             layout = CheckLayout.ofFile(pes, file.length());

@@ -63,7 +63,7 @@ public final class Checking {
         new JarOutputStream(out, manifest).close();
     }
 
-    /** The options that load the checker into a PE. Its class path needs this module's jar too. */
+    /** The options that load the checker into a PE. The PE's class path needs this module's jar too. */
     public List<String> jvmOptions(Path agent) {
         return List.of(
                 "-javaagent:" + agent,

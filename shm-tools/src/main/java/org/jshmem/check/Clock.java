@@ -13,13 +13,13 @@ import java.util.Map;
 final class Clock {
     static final int ANY_PE = -1;
 
-    /** Which calls of its PE a fact is about. */
+    /** Which of a PE's calls a fact says are complete. */
     enum Fact {
-        /** All in one context, to one PE or to any. */
+        /** All calls in one context, to one PE or to any. */
         QUIETED,
         /** The puts and non-fetching atomics in one context, to one PE. */
         FENCED,
-        /** Those of every context, to a PE that has since been sent a message. */
+        /** The puts and atomics of every context, to a PE that has since been sent a message. */
         MAILED,
         /** Every {@code putSignal} and {@code store} to one PE, in any context. */
         SIGNALLED,
@@ -27,7 +27,7 @@ final class Clock {
         STORED,
         /** The flags and atomics on one element. */
         SEEN,
-        /** No knowledge, and only in a snapshot: its PE's last fence in a context. */
+        /** Only in a snapshot, and completes nothing: the tick of the PE's last fence in a context. */
         LAST_FENCE,
         /** Only in a snapshot: a {@link #FENCED} that holds once the snapshot's signal has reached that same PE. */
         FENCED_BEFORE_SIGNALS;
@@ -148,7 +148,7 @@ final class Clock {
         return was;
     }
 
-    /** The vectors, and then each fact and its tick, those of the extra ones too. */
+    /** The three vectors, then a pair of words for each fact and each extra fact: the fact and its tick. */
     long[] snapshot(Map<Long, Long> extra) {
         long[] words = new long[ticks.length + 2 * (facts.size() + extra.size())];
         System.arraycopy(ticks, 0, words, 0, ticks.length);

@@ -44,7 +44,7 @@ final class Contexts {
                 close(number);
             }
         }
-        detector.quiet(teams.length - 1); // One of those that share it may be this team's.
+        detector.quiet(teams.length - 1); // A context that shares the last number may be this team's.
     }
 
     synchronized void closeAll() {

@@ -84,7 +84,7 @@ final class Detector {
         }
     }
 
-    /** After a pending call too, so that a plain access that follows is not taken for a repeat of one before it. */
+    /** Moves the tick on after a pending call too, or a later plain access could pass for a repeat of an earlier one. */
     void end(Origin origin) {
         if (origin.mode().releases() || origin.mode().isPending()) {
             ordering.advance();

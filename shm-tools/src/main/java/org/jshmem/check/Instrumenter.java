@@ -61,7 +61,7 @@ public final class Instrumenter implements ClassFileTransformer {
 
     /** The JVM calls this, on the main thread. */
     public static void premain(String options, Instrumentation instrumentation) {
-        Site.leave(); // Its initialiser notes the thread.
+        Site.leave(); // Site's initialiser notes the main thread.
         instrumentation.addTransformer(new Instrumenter());
     }
 

@@ -32,7 +32,7 @@ enum Mode {
         AT_ONCE,
         /** At once for its own PE; for others after a fence, a quiet, a sync or an atomic write. */
         PLAIN_STORE,
-        /** At a quiet, or once its target is known to have it. A fence orders it. */
+        /** At a quiet, or once the target is known to have the data. A fence orders such accesses. */
         DELIVERY,
         /** Only at a quiet. */
         QUIET

@@ -57,7 +57,7 @@ final class Ordering {
         }
         long fence = lastFence(context);
         if (fence != 0 && (mode == Mode.FETCH || mode == Mode.EXCHANGE)) {
-            clock.raise(Fact.FENCED.of(me, home, context), fence); // Its answer shows that they have arrived.
+            clock.raise(Fact.FENCED.of(me, home, context), fence); // The answer shows that the fenced puts arrived.
         } else if (origin.isSignalled() && mode.obeysFence()) {
             issueSignalled(origin, home, fence);
         }

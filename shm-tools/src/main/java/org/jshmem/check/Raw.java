@@ -14,7 +14,7 @@ final class Raw {
     private Raw() {}
 
     static long get(long address) {
-        return ALL.get(ValueLayout.JAVA_LONG_UNALIGNED, address); // It is aligned, and this spares the test.
+        return ALL.get(ValueLayout.JAVA_LONG_UNALIGNED, address); // Always aligned; this layout skips the test.
     }
 
     static void set(long address, long value) {

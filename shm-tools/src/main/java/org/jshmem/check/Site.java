@@ -31,7 +31,7 @@ public final class Site {
     /** The origins of the line's last load, store and other access. Any thread may replace one with an equal. */
     final @Nullable Origin[] last = new Origin[Stamp.KIND + 1];
 
-    /** Those of an array's own scalar {@code get} and {@code set}, likewise. */
+    /** The origins of the line's scalar {@code get} and {@code set} on an array. Any thread may replace them. */
     @Nullable
     Origin get;
 
@@ -53,7 +53,7 @@ public final class Site {
         }
     }
 
-    /** And this afterwards. */
+    /** Instrumented code calls this when the library has returned. */
     public static void leave() {
         enter(NONE);
     }

@@ -154,7 +154,7 @@ class LayoutTest {
     @CsvSource(delimiter = '|', textBlock = """
             shm-junit | org.jshmem org.jshmem.launcher org.jshmem.junit org.junit.. org.opentest4j \
                         org.jshmem.internal.observer
-            examples  | org.jshmem com.example
+            examples  | org.jshmem com.example org.openjdk.jmh.annotations
             jmh       | org.jshmem org.jshmem.launcher org.jshmem.bench.. org.openjdk.jmh.. net.openhft.. picocli \
                         com.google.gson.. org.agrona.. io.aeron.. org.HdrHistogram
             """)

@@ -30,7 +30,7 @@ public final class Boot {
 
     public static final String VECTOR_API_MODULE = "jdk.incubator.vector";
 
-    /** Separates the classes that may have the main method. No class's name has it. */
+    /** Separates the classes that may have the main method. No class name has a semicolon. */
     public static final String BETWEEN_CLASSES = ";";
 
     private static final long LET_PE_0_SPEAK_MILLIS = 2000;
@@ -94,9 +94,9 @@ public final class Boot {
         }
     }
 
-    /** The JDK adds a module to a running JVM in this way for its own agents. The JIT's support comes with it. */
+    /** The JDK adds a module to a running JVM in this way for its own agents. The JIT's vector intrinsics still apply. */
     private static void loadVectorApi() throws ReflectiveOperationException {
-        // On a runtime without it, a program that can do without goes on, and one that cannot names the class.
+        // A jlink runtime may lack the module. A program that needs it then fails, and names the missing class.
         if (ModuleFinder.ofSystem().find(VECTOR_API_MODULE).isPresent()) {
             Class.forName("jdk.internal.module.Modules")
                     .getMethod("loadModule", String.class)
@@ -130,7 +130,7 @@ public final class Boot {
         try {
             Exceptions.hideBootFrames(thrown);
             try {
-                callHandler(thrown); // First, because it may exit with a status of its choice.
+                callHandler(thrown); // First, because the handler may exit with its own status.
             } finally {
                 self.failure().write(Exceptions.describe(thrown));
             }
@@ -172,7 +172,7 @@ public final class Boot {
             try {
                 do {
                     flusher.join(FLUSH_MILLIS);
-                } while (flusher.getState() == State.RUNNABLE); // It is writing, to a slow reader.
+                } while (flusher.getState() == State.RUNNABLE); // The flusher is writing to a slow reader.
             } catch (InterruptedException e) {
                 interrupt();
             }

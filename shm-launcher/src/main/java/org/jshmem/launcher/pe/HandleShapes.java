@@ -66,7 +66,7 @@ public class HandleShapes {
                 (J8) (_, _, _, _, _, _, _, _) -> hashCode());
     }
 
-    /** Neither it nor its class is final, or the call would not be virtual. */
+    /** Neither this method nor its class is final, or the call would not be virtual. */
     Object virtual(Object a, Object b, Object c) {
         return this;
     }

@@ -120,11 +120,11 @@ public final class Training {
         try {
             Class.forName(name, false, Training.class.getClassLoader());
         } catch (ClassNotFoundException | LinkageError e) {
-            // It needs a jar that PEs do not have.
+            // The class needs a jar that PEs do not have.
         }
     }
 
-    /** A jar whose main class calls this one. It has a class of its own so that the launcher has one to read. */
+    /** Writes a jar whose main class calls {@link #main}. The extra class gives the launcher's scan some work. */
     public static Path writeJar(Path folder) throws IOException {
         MethodTypeDesc main = MethodTypeDesc.of(ConstantDescs.CD_void, ConstantDescs.CD_String.arrayType());
         byte[] app = ClassFile.of()

@@ -26,7 +26,7 @@ final class ClassPath implements AutoCloseable {
     private static final int MOST_FILES_LISTED = 10_000;
 
     /** A jar, or a folder if the jar is null. */
-    final class Entry {
+    static final class Entry {
         final File file;
         private final @Nullable JarFile jar;
 
@@ -57,7 +57,7 @@ final class ClassPath implements AutoCloseable {
             return resource.isFile() ? new FileInputStream(resource) : null;
         }
 
-        /** The names of its resources. */
+        /** The names of this jar's or folder's resources. */
         List<String> names() {
             List<String> names = new ArrayList<>();
             if (jar != null) {

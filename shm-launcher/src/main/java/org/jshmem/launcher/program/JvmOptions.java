@@ -37,7 +37,7 @@ public final class JvmOptions {
     /** In the order in which a JVM reads them: the last one wins. */
     private final List<String> options = new ArrayList<>();
 
-    /** Those that a JVM reads before its command line. */
+    /** The options from variables that a JVM reads before its command line. */
     private final List<String> early = new ArrayList<>();
 
     private final @Nullable String classPathVariable;
@@ -129,7 +129,7 @@ public final class JvmOptions {
         }
         List<String> logging =
                 new ArrayList<>(List.of("-Xlog:all=off:stdout", "-Xlog:all=warning,aot*=off,cds*=off:stderr"));
-        // Those undo what the variables have asked to see on the two streams, so it is asked for again.
+        // These two options turn off the logs that the variables have asked for, so the requests are repeated.
         for (String option : early) {
             String[] fields = option.split(":", -1); // -Xlog:WHAT:OUTPUT
             boolean toStream =

@@ -29,7 +29,7 @@ public record JvmRequest(
         @Nullable StartupCaches caches,
         @Nullable CompiledSource compiled)
         implements Serializable {
-    /** A PE that waits for a debugger, on a loopback port. Its number is the one that it has in the job. */
+    /** A PE that waits for a debugger, on a loopback port. The PE's number counts within the whole job. */
     public record Debugger(int pe, int port) implements Serializable {}
 
     /** The same request in a form that means the same on any host: with its folder, and all its variables. */
@@ -60,7 +60,7 @@ public record JvmRequest(
         return variable.matches("HOSTNAME|DISPLAY|(SSH|SLURMD?|XDG_SESSION|XDG_RUNTIME)_.*");
     }
 
-    /** Makes a copy of this process's environment the PEs', and returns it. */
+    /** Changes a copy of this process's environment into the PEs' environment, and returns the copy. */
     public Map<String, String> applyVariables(Map<String, String> environment) {
         for (Map.Entry<String, @Nullable String> variable : variables.entrySet()) {
             String value = variable.getValue();

@@ -114,7 +114,7 @@ final class OptionWords {
         return Charset.forName(System.getProperty("native.encoding"), StandardCharsets.UTF_8);
     }
 
-    /** Reads what follows a backslash, and returns the index after it. At a line's end it joins the next line. */
+    /** Reads an escape, and returns the next index. A backslash at a line's end joins the next line. */
     private static int unescape(String text, int start, StringBuilder word) {
         char c = text.charAt(start);
         int at = start + 1;

@@ -18,7 +18,7 @@ public record WorkingFolder(@Nullable File file) implements Serializable {
         return file == null || name.startsWith("/") ? name : new File(file, name).getPath();
     }
 
-    /** Likewise for a list with colons, such as a class path. */
+    /** Applies {@link #resolve} to each name of a list with colons, such as a class path. */
     String resolveAll(String names) {
         StringJoiner resolved = new StringJoiner(":");
         for (String name : names.split(":", -1)) {
