@@ -106,6 +106,29 @@ public final class Mailbox {
     }
 
     /**
+     * Sends a message of one record, as {@link Writer#putRecord} and {@link Writer#send} do.
+     *
+     * @param pe the target's world number
+     * @param message what {@link Message#getRecord} will return a copy of
+     * @throws IllegalArgumentException if the record cannot travel
+     */
+    public void send(int pe, Record message) {
+        sender.withRecord("send", pe, message).send();
+    }
+
+    /**
+     * Sends a message of one record if there is room, as {@link Writer#trySend} does.
+     *
+     * @param pe the target's world number
+     * @param message what {@link Message#getRecord} will return a copy of
+     * @return whether the message was taken
+     * @throws IllegalArgumentException if the record cannot travel, or can never fit
+     */
+    public boolean trySend(int pe, Record message) {
+        return sender.withRecord("trySend", pe, message).trySend();
+    }
+
+    /**
      * Sends a message of one {@code long} if there is room, as {@link Writer#trySend} does.
      *
      * @param pe the target's world number
@@ -246,6 +269,18 @@ public final class Mailbox {
             writer.putString(value);
             return this;
         }
+
+        /**
+         * Adds a copy of a record, with nine bytes that tell its type. {@link Team#route} says which records can travel.
+         *
+         * @param value a record, a string or a box; its declared type may be a sealed interface
+         * @return this writer
+         * @throws IllegalArgumentException if the value cannot travel
+         */
+        public Writer putRecord(Object value) {
+            writer.putRecord("putRecord", value);
+            return this;
+        }
 <#list types as type>
 
         /**
@@ -328,6 +363,18 @@ public final class Mailbox {
         /** {@return the next string} */
         public String getString() {
             return reader.getString();
+        }
+
+        /**
+         * Reads the next record, and builds it by its canonical constructor.
+         *
+         * @param type the record's class or a sealed interface that permits it; or {@code String}, or a box
+         * @return a copy of what {@link Writer#putRecord} was given
+         * @throws IllegalArgumentException if anything else comes next. Nothing has then been read
+         */
+        @SuppressWarnings("unchecked") // The reader builds only what the type permits.
+        public <T> T getRecord(Class<T> type) {
+            return (T) reader.getRecord(type);
         }
 <#list types as type>
 

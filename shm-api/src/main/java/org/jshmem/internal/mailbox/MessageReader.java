@@ -7,6 +7,9 @@ import org.jshmem.atomics.ByteAccess;
 import org.jshmem.heap.Memory;
 import org.jshmem.internal.memory.Allocation;
 import org.jshmem.internal.memory.Checks;
+import org.jshmem.internal.record.Decoder;
+import org.jshmem.internal.record.RecordType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The message that is being handled. A read that is refused has read nothing.
@@ -29,6 +32,9 @@ public final class MessageReader {
     private int bytesInLane;
 
     private long laneOffset;
+
+    /** The type of the last record that was asked for, which is usually that of the next. */
+    private @Nullable RecordType lastType;
 
     MessageReader(Allocation mailbox, Buffer buffer) {
         this.mailbox = mailbox;
@@ -71,6 +77,18 @@ public final class MessageReader {
         return length >= 0 ? new String(bytes, at, length, StandardCharsets.ISO_8859_1) : wideString(at, ~length);
     }
 
+    /** Reads what {@link MessageWriter#putRecord} wrote. If the record's constructor throws, nothing has been read. */
+    public Object getRecord(Class<?> wanted) {
+        RecordType type = lastType;
+        int at = position;
+        if (type == null || type.javaClass != wanted || !type.isFlatAt(bytes, at, limit)) {
+            return getAnyRecord(wanted);
+        }
+        Object record = type.getFlat(bytes, at);
+        position = at + type.flatBytes;
+        return record;
+    }
+
     public void get(byte[] dest, int from, int count) {
         Checks.buffer("get", from, count, dest.length);
         if (bytesInLane > 0) {
@@ -111,6 +129,17 @@ public final class MessageReader {
         position = 0;
         limit = -1;
         bytesInLane = 0;
+    }
+
+    private Object getAnyRecord(Class<?> wanted) {
+        if (lastType == null || lastType.javaClass != wanted) {
+            lastType = RecordType.of("getRecord", wanted);
+        }
+        position = take("getRecord", 1); // Only looks: it checks for the end, and brings a lone message here.
+        Decoder in = new Decoder("getRecord", bytes, position, limit);
+        Object record = lastType.read(in);
+        position = in.position();
+        return record;
     }
 
     private String wideString(int at, int length) {

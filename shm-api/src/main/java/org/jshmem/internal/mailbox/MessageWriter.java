@@ -2,7 +2,10 @@ package org.jshmem.internal.mailbox;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.memory.Checks;
+import org.jshmem.internal.record.Encoder;
+import org.jshmem.internal.record.RecordType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +22,9 @@ public final class MessageWriter {
     private static final int ROOM_TO_START = 128;
 
     private static final int NEVER = -1;
+
+    /** A larger array that a record has needed is not kept for the next. */
+    private static final int MOST_SCRATCH_BYTES = 64 << 10;
 
     private final Sender sender;
     private final Ownership ownership;
@@ -39,6 +45,12 @@ public final class MessageWriter {
 
     /** Where the last refused put would have gone. A chain of calls that ended there may be given up. */
     private int refusedAt = NEVER;
+
+    /** The type of the last record, which is usually that of the next. */
+    private @Nullable RecordType lastType;
+
+    /** Where a record of no fixed size is written first, so that one that is refused has added nothing. */
+    private byte[] scratch = {};
 
     MessageWriter(Sender sender, Ownership ownership, Outboxes outboxes, BufferPool pool, int batchBytes) {
         this.sender = sender;
@@ -92,6 +104,19 @@ public final class MessageWriter {
             putWideString(value);
         } else {
             Buffer.INT.set(to, at, length);
+        }
+    }
+
+    public void putRecord(String call, @Nullable Object value) {
+        if (value == null) {
+            throw refuse(call, new NullPointerException(call + ": the record is null"));
+        }
+        RecordType type = lastType;
+        if (type != null && type.javaClass == value.getClass() && type.flatBytes != 0) {
+            int at = reserve(call, type.flatBytes);
+            type.putFlat(value, bytes, at);
+        } else {
+            putAnyRecord(call, value);
         }
     }
 
@@ -205,6 +230,26 @@ public final class MessageWriter {
     /** Makes every later call fail. Any thread may call it. */
     void kill() {
         writer = 0;
+    }
+
+    private void putAnyRecord(String call, Object value) {
+        checkWriter(call);
+        Encoder record = new Encoder(call, scratch, MOST_BYTES, ThisPe.OBSERVED);
+        try {
+            if (lastType == null || lastType.javaClass != value.getClass()) {
+                lastType = RecordType.of(call, value.getClass());
+            }
+            lastType.write(value, record);
+        } catch (RuntimeException e) {
+            throw refuse(call, e);
+        } catch (Error e) {
+            throw refuse(call, e);
+        }
+        int at = reserve(call, record.size());
+        System.arraycopy(record.bytes(), 0, bytes, at, record.size());
+        if (record.bytes().length > scratch.length && record.bytes().length <= MOST_SCRATCH_BYTES) {
+            scratch = record.bytes();
+        }
     }
 
     private void putWideString(String value) {

@@ -27,7 +27,18 @@ public final class Sender {
 
     /** Starts a message, and returns whether it is in {@link #handlersWriter}. */
     public boolean begin(int pe) {
-        checkSender("to", pe);
+        return begin("to", pe);
+    }
+
+    /** Starts a message of one record, and returns its writer. */
+    public MessageWriter withRecord(String call, int pe, Record message) {
+        MessageWriter writer = begin(call, pe) ? handlersWriter : programsWriter;
+        writer.putRecord(call, message);
+        return writer;
+    }
+
+    private boolean begin(String call, int pe) {
+        checkSender(call, pe);
         Owner owner = ownership.owner;
         if (owner.handling) {
             owner.noteStarted(handlersWriter);

@@ -16,11 +16,12 @@ public final class Encoder {
     private byte[] bytes;
     private int size;
 
-    public Encoder(String call, int expectedBytes, int mostBytes, boolean observed) {
+    /** Writes into the given array, for as long as that is large enough. */
+    public Encoder(String call, byte[] bytes, int mostBytes, boolean observed) {
         this.call = call;
         this.mostBytes = mostBytes;
         this.observed = observed;
-        bytes = new byte[Math.min(expectedBytes, mostBytes)];
+        this.bytes = bytes;
     }
 
     /** Returns the array that holds what was written. A later write may replace the array. */
@@ -30,11 +31,6 @@ public final class Encoder {
 
     public int size() {
         return size;
-    }
-
-    /** Forgets what was written, and keeps the array. */
-    public void clear() {
-        size = 0;
     }
 
     /** Returns exactly what was written, without a copy if the expected size was right. */

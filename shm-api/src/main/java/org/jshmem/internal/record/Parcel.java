@@ -30,7 +30,8 @@ final class Parcel {
         this.type = type;
         int each = type.flatBytes == 0 ? TYPICAL_VALUE_BYTES : type.flatBytes - Long.BYTES;
         int most = (int) Checks.LONGEST_JAVA_ARRAY;
-        out = new Encoder(call, (int) Math.min(most, HEADER_BYTES + (long) count * each), most, ThisPe.OBSERVED);
+        out = new Encoder(
+                call, new byte[(int) Math.min(most, HEADER_BYTES + (long) count * each)], most, ThisPe.OBSERVED);
         out.putLong(type.tag);
         out.putInt(count);
     }

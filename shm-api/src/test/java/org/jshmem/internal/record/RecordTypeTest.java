@@ -256,8 +256,8 @@ class RecordTypeTest {
     @Test
     void moreBytesThanTheLimitAreRefused() {
         assertThatIllegalArgumentException()
-                .isThrownBy(() ->
-                        RecordType.of("test", String.class).write("x".repeat(89), new Encoder("test", 0, 100, false)))
+                .isThrownBy(() -> RecordType.of("test", String.class)
+                        .write("x".repeat(89), new Encoder("test", new byte[0], 100, false)))
                 .withMessageContaining("more than 100 bytes");
     }
 
@@ -307,7 +307,7 @@ class RecordTypeTest {
     }
 
     private static byte[] write(Object value) {
-        Encoder out = new Encoder("test", 0, 1 << 30, false);
+        Encoder out = new Encoder("test", new byte[0], 1 << 30, false);
         RecordType.of("test", value.getClass()).write(value, out);
         return out.toArray();
     }

@@ -42,6 +42,7 @@ public final class Training {
             access(shmem, words, values);
             meet(shmem, words, values);
             send(shmem);
+            route(shmem.world());
             shmem.printf("%d %.2f %s", shapes.size(), values.get(0), Shmem.name());
             System.out.println("PE " + shmem.myPe() + " of " + shmem.nPes());
             values.free();
@@ -88,6 +89,13 @@ public final class Training {
         world.reduce(Op.SUM, new double[8]);
         world.broadcast(world.alltoallv(new long[world.nPes()][1])[0], 0);
         shmem.syncAll();
+    }
+
+    /** The first record has a class generated, which takes many classes of the JDK. */
+    private static void route(Team world) {
+        record Sample(long key, double value, int count, String name, List<long[]> parts) {}
+        Sample sample = new Sample(1, 2, 3, "four", List.of(new long[1]));
+        world.route(Sample.class, List.of(sample), each -> world.owner(each.key()));
     }
 
     private static void send(Shmem shmem) {

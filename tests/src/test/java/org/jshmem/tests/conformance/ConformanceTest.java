@@ -57,6 +57,9 @@ class ConformanceTest {
     class Records extends RecordsChapter {}
 
     @Nested
+    class MailboxRecords extends MailboxRecordsChapter {}
+
+    @Nested
     class Lines extends LinesChapter {}
 
     @Nested
