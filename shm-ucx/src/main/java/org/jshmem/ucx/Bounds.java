@@ -58,20 +58,19 @@ final class Bounds {
         return pe;
     }
 
-    /** Returns whether it is a team's word, and not a lock's. */
-    boolean checkFutex(long offset) {
+    /** Allows a team's futex word, or a lock's. */
+    void checkFutex(long offset) {
         long slot = (offset - layout.controlBytes()) / JobLayout.TEAM_SLOT_BYTES;
         if (slot >= 0
                 && offset == layout.teamSlotOffset(0, 0) + slot * JobLayout.TEAM_SLOT_BYTES
                 && offset < layout.stagingOffset(0)) {
             back(offset, Long.BYTES);
-            return true;
+            return;
         }
         if (offset % Long.BYTES != 0
                 || !isWithin(offset, Long.BYTES, JobLayout.SYNC_AREA_OFFSET, JobLayout.LOCK_FUTEX_BYTES)) {
             throw outside(offset, Long.BYTES);
         }
-        return false;
     }
 
     /** The agent does not know the global arrays, and so neither which of their shares are this host's. */

@@ -29,7 +29,6 @@ final class Requests {
     private final HostMemory memory;
     private final Bounds bounds;
     private final Answers answers;
-    private final int[] nearPes;
 
     /** The PEs that the present message has written to, as a list and as a set. */
     private final int[] written;
@@ -40,13 +39,12 @@ final class Requests {
     @SuppressWarnings("UnusedVariable") // Keeps the JIT from dropping the loads of fetchLines.
     private int fetched;
 
-    Requests(HostMemory memory, Bounds bounds, Answers answers, int[] nearPes, int pes) {
+    Requests(HostMemory memory, Bounds bounds, Answers answers, int pes) {
         this.memory = memory;
-        written = new int[nearPes.length];
+        written = new int[pes];
         isWritten = new boolean[pes];
         this.bounds = bounds;
         this.answers = answers;
-        this.nearPes = nearPes;
     }
 
     /** Carries out one message. The offset is the header's: where to put the data, or 0 for a batch of records. */
@@ -164,12 +162,9 @@ final class Requests {
     }
 
     private void wake(long futex) {
-        boolean isTeams = bounds.checkFutex(futex);
+        bounds.checkFutex(futex);
         VarHandle.fullFence();
         memory.wake(futex);
-        for (int i = 0; isTeams && i < nearPes.length; i++) {
-            noteWrite(nearPes[i]); // A mailbox's finish waits for its team on its PE's own word.
-        }
     }
 
     private void noteWrite(int pe) {

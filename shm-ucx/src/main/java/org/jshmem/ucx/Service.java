@@ -49,7 +49,7 @@ final class Service implements Worker.Listener {
         HostMap hosts = job.hosts().orElseThrow();
         answers = new Answers(worker, token, host, hosts.pes());
         Bounds bounds = new Bounds(job.layout(), hosts, host, backing);
-        requests = new Requests(new HostMemory(file), bounds, answers, hosts.pesOn(host), hosts.pes());
+        requests = new Requests(new HostMemory(file), bounds, answers, hosts.pes());
         sequences = new long[hosts.pes()];
         heardAt = new AtomicLongArray(hosts.size());
         for (int other = 0; other < hosts.size(); other++) {

@@ -81,8 +81,9 @@ class BoundsTest {
 
     @Test
     void onlyLocksAndTeamsFutexWordsAreWoken() {
-        assertThat(bounds.checkFutex(layout.teamSlotOffset(2, 5))).isTrue();
-        assertThat(bounds.checkFutex(JobLayout.SYNC_AREA_OFFSET + 8)).isFalse();
+        bounds.checkFutex(layout.teamSlotOffset(2, 5));
+        bounds.checkFutex(JobLayout.SYNC_AREA_OFFSET + 8);
+        assertThat(backed).as("the page of the team's word").hasSize(1);
         for (long offset : List.of(
                 0L,
                 JobLayout.SYNC_AREA_OFFSET + 4,
