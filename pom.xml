@@ -42,7 +42,6 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
-    <maven.compiler.release>25</maven.compiler.release>
     <!-- true makes the tests use their full delays and repetitions. -->
     <jshmem.full>false</jshmem.full>
     <!-- true in the modules that are not installed or deployed, and get no sources or Javadoc jar. -->
@@ -51,6 +50,8 @@
     <jshmem.internal>true</jshmem.internal>
     <jshmem.baseline>1.1.0</jshmem.baseline>
     <jmh.version>1.37</jmh.version>
+    <!-- An option that opens an internal package of the JDK to the module. -->
+    <jshmem.exports/>
     <errorprone.excluded/>
     <!-- Yielding is part of how a PE waits. -->
     <errorprone.options>-XepDisableWarningsInGeneratedCode -Xep:ThreadPriorityCheck:OFF ${errorprone.excluded}</errorprone.options>
@@ -175,6 +176,9 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <release>25</release>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
@@ -492,7 +496,7 @@
                   <notimestamp>true</notimestamp>
                   <locale>en</locale>
                   <detectOfflineLinks>false</detectOfflineLinks>
-                  <additionalOptions>--no-fonts</additionalOptions>
+                  <additionalOptions>--no-fonts ${jshmem.exports}</additionalOptions>
                   <additionalJOptions>
                     <option>-J-XX:TieredStopAtLevel=1</option>
                     <option>-J-XX:+UseSerialGC</option>

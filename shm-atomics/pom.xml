@@ -14,10 +14,7 @@
   <description>Atomics, waiting, barriers and locks on the job's file. Internal to JShmem.</description>
 
   <properties>
-    <!-- RawMemory uses an internal package of the JDK, which javac will not export together with its release option. -->
-    <maven.compiler.release/>
-    <maven.compiler.source>25</maven.compiler.source>
-    <maven.compiler.target>25</maven.compiler.target>
+    <jshmem.exports>--add-exports=java.base/jdk.internal.misc=org.jshmem.atomics</jshmem.exports>
   </properties>
 
   <dependencies>
@@ -32,16 +29,14 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
+          <!-- RawMemory uses an internal package of the JDK, which javac will not export under its release option. -->
+          <release combine.self="override"/>
+          <source>25</source>
+          <target>25</target>
           <compilerArgs combine.children="append">
-            <arg>--add-exports=java.base/jdk.internal.misc=org.jshmem.atomics</arg>
+            <arg>${jshmem.exports}</arg>
             <arg>-Xlint:-options</arg>
           </compilerArgs>
-        </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-javadoc-plugin</artifactId>
-        <configuration>
-          <additionalOptions>--no-fonts --add-exports=java.base/jdk.internal.misc=org.jshmem.atomics</additionalOptions>
         </configuration>
       </plugin>
     </plugins>
