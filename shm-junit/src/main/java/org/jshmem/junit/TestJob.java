@@ -121,24 +121,24 @@ final class TestJob implements AutoCloseable {
                 wire.close(); // The socket's listener then reports the PE as gone.
             }
         }
-        Verdict verdict = new Verdict(pes);
+        RootCause cause = new RootCause(pes);
         boolean clean = true;
         int ready = 0;
-        while (ready < pes && !verdict.hasBeenFailingFor(AFTER_FAILURE)) {
+        while (ready < pes && !cause.hasBeenFailingFor(AFTER_FAILURE)) {
             switch (messages.poll(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
                 case null -> {}
-                case Message.Problem problem -> verdict.add(problem);
+                case Message.Problem problem -> cause.add(problem);
                 case Message.Ready done -> {
                     ready++;
                     clean &= done.reusable();
                 }
                 case Message.Gone gone ->
-                    throw verdict.afterDeath(
+                    throw cause.afterDeath(
                             "PE " + gone.pe() + " of " + pes + " ended in the middle of the test" + ending());
             }
         }
-        reusable = clean && !verdict.hasBeenFailingFor(Duration.ZERO);
-        verdict.deliver();
+        reusable = clean && !cause.hasBeenFailingFor(Duration.ZERO);
+        cause.deliver();
     }
 
     /** Lets the job end by itself, so that the launcher can tell why it did. */

@@ -10,13 +10,13 @@ import org.opentest4j.AssertionFailedError;
 import org.opentest4j.TestAbortedException;
 
 /** Decides which of the PEs' problems a test ends with: the cause, not what followed from it. */
-final class Verdict {
+final class RootCause {
     private static final int MOST_SUPPRESSED = 3;
 
     private final int pes;
     private final List<Message.Problem> problems = new ArrayList<>();
 
-    Verdict(int pes) {
+    RootCause(int pes) {
         this.pes = pes;
     }
 
