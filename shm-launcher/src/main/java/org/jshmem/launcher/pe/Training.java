@@ -69,8 +69,11 @@ public final class Training {
         counts.set(0, counts.on(next).atomicFetchInc(0));
         GlobalLock lock = shmem.allocLock();
         lock.lock();
-        shmem.fence();
-        lock.unlock();
+        try {
+            shmem.fence();
+        } finally {
+            lock.unlock();
+        }
         shmem.barrierAll();
         words.waitUntil(0, Cmp.EQ, 1);
         words.waitUntil(2, Cmp.EQ, 1, Duration.ofMillis(shmem.myPe() == 0 ? 120 : 250)); // PE 0 then sleeps in meet.
