@@ -44,6 +44,13 @@
           </archive>
         </configuration>
       </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <!-- The class path, as in a job: the PEs' side uses packages that the API's module does not export. -->
+          <legacyMode>true</legacyMode>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 </project>

@@ -65,13 +65,6 @@
         </configuration>
       </plugin>
       <plugin>
-        <artifactId>maven-javadoc-plugin</artifactId>
-        <configuration>
-          <!-- The class path, as in a job: the launcher uses packages that the API's module does not export. -->
-          <legacyMode>true</legacyMode>
-        </configuration>
-      </plugin>
-      <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
         <executions>
           <execution>

@@ -103,7 +103,7 @@ class JmhTest {
     }
 
     @Test
-    void aSignalEndsTheForksJobToo() {
+    void killingTheLauncherEndsTheForksJobToo() {
         try (Running run =
                 shmemrun("-n 3 -Dpes=3 benchmarks.jar agree -wi 0 -r 1hr").start()) {
             run.until("the first iteration", () -> run.out().contains("Iteration   1"));

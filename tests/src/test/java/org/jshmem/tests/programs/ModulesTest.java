@@ -37,9 +37,7 @@ class ModulesTest {
         "shm-junit, org.jshmem.junit"
     })
     void aJarHasItsModuleName(String artifact, String module) {
-        Path jar = Command.ROOT.resolve(artifact, "target", artifact + "-" + Version.RELEASE + ".jar");
-
-        assertThat(ModuleFinder.of(jar).findAll())
+        assertThat(ModuleFinder.of(jarOf(artifact)).findAll())
                 .map(found -> found.descriptor())
                 .map(ModuleDescriptor::name)
                 .containsExactly(module);
@@ -64,6 +62,29 @@ class ModulesTest {
         assertThat(Workspace.LIBRARY).doesNotContain("slf4j");
         assertThat(runVerbosely(NO_LOG).err()).contains("jshmem: PE 0: layout");
         assertThat(runVerbosely(NO_LOG, "-cp", Workspace.SLF4J).err()).doesNotContain("jshmem: ");
+    }
+
+    @Test
+    void theLaunchersJavaApiRunsAJobFromTheModulePath() throws IOException {
+        here.compile("classes", "class Pe { void main() { IO.println(org.jshmem.Shmem.init().nPes()); } }");
+        here.write("Starter.java", """
+                import org.jshmem.launcher.*;
+                void main() throws Exception {
+                    System.exit(Job.builder(Program.mainClass("classes", "Pe")).pes(2).start().waitFor().status());
+                }
+                """);
+        String modules =
+                Workspace.LIBRARY + ":" + jarOf("shm-launcher") + ":" + jarOf("shm-tools") + ":" + jarOf("shm-ucx");
+
+        Outcome outcome = Command.of(Command.JAVA, "-p", modules, "--add-modules=ALL-MODULE-PATH", "Starter.java")
+                .in(here.folder())
+                .run();
+
+        assertThat(outcome.assertStatus(0).lines()).containsExactly("2", "2");
+    }
+
+    private static Path jarOf(String artifact) {
+        return Command.ROOT.resolve(artifact, "target", artifact + "-" + Version.RELEASE + ".jar");
     }
 
     private Outcome runVerbosely(String... options) {
