@@ -156,6 +156,7 @@ final class Streams implements Worker.Listener {
      */
     void poll(Connection connection, Waiter waiter, String purpose) {
         checkAlive(connection);
+        waiter.beforePoll();
         boolean any;
         boolean armed;
         lock.acquire();
@@ -316,6 +317,9 @@ final class Streams implements Worker.Listener {
             behind = false;
             for (Connection connection : all) {
                 behind |= !connection.flush();
+            }
+            if (behind && polls == 0) {
+                Waiter.requireStackForPoll();
             }
         } while (behind && polls++ < MOST_POLLS && worker.progress());
         if (unsent != behind) {

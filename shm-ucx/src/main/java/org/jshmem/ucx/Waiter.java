@@ -15,6 +15,9 @@ final class Waiter {
     /** As for every other wait. */
     private static final long LONG_WAIT_NANOS = 100_000_000;
 
+    /** At least 4 KiB of frames, however the JIT compiles them. */
+    private static final int PROBE_DEPTH = 256;
+
     private static final long SHORTEST_PARK_NANOS = 50_000;
     private static final long LONGEST_PARK_NANOS = 1_000_000;
 
@@ -29,6 +32,7 @@ final class Waiter {
     private final Display display;
     private final Worker worker;
     private final Backoff backoff = new Backoff();
+    private boolean polled;
     private boolean sleepy;
     private boolean timing;
     private long since;
@@ -39,6 +43,22 @@ final class Waiter {
         this.worker = worker;
         this.display = display;
         awaited = new long[connections];
+    }
+
+    /**
+     * Overflows the stack here if a poll could. UCX calls back into Java from below its own frames, and an overflow on
+     * that way in would abort the JVM.
+     */
+    static void requireStackForPoll() {
+        descend(PROBE_DEPTH);
+    }
+
+    /** Every poll of one wait is equally deep, so only the first checks the stack. */
+    void beforePoll() {
+        if (!polled) {
+            requireStackForPoll();
+            polled = true;
+        }
     }
 
     /** Whether the thread has yielded for long enough, and would sleep if the worker were armed. */
@@ -78,6 +98,7 @@ final class Waiter {
     /** Ends a wait, however it has gone. */
     void end() {
         noteProgress();
+        polled = false;
         timing = false;
         if (shown) {
             shown = false;
@@ -86,6 +107,12 @@ final class Waiter {
         if (interrupted) {
             interrupted = false;
             Thread.currentThread().interrupt();
+        }
+    }
+
+    private static void descend(int depth) {
+        if (depth > 0) {
+            descend(depth - 1);
         }
     }
 }
