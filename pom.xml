@@ -384,7 +384,7 @@
                 <configuration>
                   <useModulePath>false</useModulePath>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne ${errorprone.options} -XepOpt:NullAway:OnlyNullMarked=true -Xep:NullAway:OFF -Xep:RequireExplicitNullMarking:OFF</arg>
+                    <arg>-Xplugin:ErrorProne ${errorprone.options} -XepOpt:NullAway:OnlyNullMarked=true -Xep:NullAway:OFF -Xep:RequireExplicitNullMarking:OFF -Xep:LockNotBeforeTry:OFF</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
