@@ -7,7 +7,7 @@
      * @return an equal result on every member
      * @throws NullPointerException on every member, if a value is null
      */
-    @SuppressWarnings("unchecked") // The result has the value's class.
+    @SuppressWarnings({"unchecked", "NullAway"}) // A null type is refused on all members together.
     public <R extends Record> R reduce(BinaryOperator<R> op, R value) {
         return reduce(value == null ? null : (Class<R>) value.getClass(), op, value);
     }

@@ -126,7 +126,7 @@ final class LineReader {
 
     /** Sets the top bit of the lowest byte that is 0, and of no lower byte. A borrow may mark higher ones wrongly. */
     private static long zeroBytes(long word) {
-        return (word - EACH_BYTE) & ~word & (EACH_BYTE * 0x80);
+        return (word - EACH_BYTE) & ~word & (EACH_BYTE << 7);
     }
 
     /** The constructor is fast, but hides bad bytes as U+FFFD. So only a line with that character is decoded strictly. */

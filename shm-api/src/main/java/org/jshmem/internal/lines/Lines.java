@@ -14,7 +14,8 @@ public final class Lines {
     private Lines() {}
 
     public static Stream<String> open(TeamState team, @Nullable Path file, int skip) throws IOException {
-        FileOpen.Opened opened = FileOpen.open(team, CollectiveKind.LINES, file, ", skip " + skip, () -> checkSkip(skip));
+        FileOpen.Opened opened =
+                FileOpen.open(team, CollectiveKind.LINES, file, ", skip " + skip, () -> checkSkip(skip));
         return new TextFile(
                         Objects.requireNonNull(file),
                         opened.channel(),

@@ -21,7 +21,7 @@ public final class Hash {
 
     /** Scales the hash's high half to the range, which saves a division. */
     static int member(long hash, int members) {
-        return (int) ((mix(hash) >>> 32) * members >>> 32);
+        return (int) (((mix(hash) >>> 32) * members) >>> 32);
     }
 
     /** Returns the number that stands for a name in a message. It is never 0, which stands for null. */
@@ -48,8 +48,8 @@ public final class Hash {
 
     /** Lets every bit change every other: the multiplications carry bits up, and the shifts bring them down. */
     private static long mix(long value) {
-        long bits = (value ^ value >>> 32) * MULTIPLIER;
-        bits = (bits ^ bits >>> 29) * MULTIPLIER;
-        return bits ^ bits >>> 32;
+        long bits = (value ^ (value >>> 32)) * MULTIPLIER;
+        bits = (bits ^ (bits >>> 29)) * MULTIPLIER;
+        return bits ^ (bits >>> 32);
     }
 }

@@ -157,7 +157,7 @@ abstract class RaggedChapter {
         mismatch(shmem, t -> t.locate(Op.MIN, 1L), t -> t.locate(Op.MAX, 1.0), "locate\\(MAX, double\\)");
     }
 
-    private static void mismatch(Shmem shmem, Consumer<Team> others, Consumer<Team> second, String shown) {
+    static void mismatch(Shmem shmem, Consumer<Team> others, Consumer<Team> second, String shown) {
         Team team = Pes.reversed(shmem);
         refused(
                 CollectiveMismatchException.class,

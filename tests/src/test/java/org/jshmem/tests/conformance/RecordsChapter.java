@@ -1,5 +1,6 @@
 package org.jshmem.tests.conformance;
 
+import static org.jshmem.tests.conformance.RaggedChapter.mismatch;
 import static org.jshmem.tests.conformance.Refusals.illegal;
 import static org.jshmem.tests.conformance.Refusals.refused;
 import static org.jshmem.tests.conformance.Refusals.stale;
@@ -15,9 +16,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.jshmem.CollectiveMismatchException;
 import org.jshmem.DeadlockException;
 import org.jshmem.Shmem;
 import org.jshmem.ShmemException;
@@ -193,7 +192,8 @@ abstract class RecordsChapter {
                 t -> t.route(Note.class, List.of(), _ -> 0),
                 t -> t.route(Flat.class, List.of(), _ -> 0),
                 "route of Flat\\(int target, long serial\\)");
-        mismatch(shmem, t -> t.reduce(Long.class, Long::sum, 1L), t -> t.reduce((a, _) -> a, new Picky(1)), "reduce of");
+        mismatch(
+                shmem, t -> t.reduce(Long.class, Long::sum, 1L), t -> t.reduce((a, _) -> a, new Picky(1)), "reduce of");
         mismatch(shmem, t -> t.broadcast(Long.class, 1L, 0), t -> t.broadcast(Long.class, 1L, 1), "broadcast.*root 1");
         mismatch(shmem, t -> t.collect(new long[1]), t -> t.collect(Long.class, List.of()), "collect\\(\\)");
     }
@@ -225,27 +225,22 @@ abstract class RecordsChapter {
         throw thrown;
     }
 
-    private static void mismatch(Shmem shmem, Consumer<Team> others, Consumer<Team> second, String shown) {
-        Team team = Pes.reversed(shmem);
-        refused(
-                CollectiveMismatchException.class,
-                () -> (shmem.myPe() == 1 ? second : others).accept(team),
-                "PE 1: " + shown);
-        stale(team::sync, "unusable");
-    }
-
     private static List<Item> items(int sender, int most, int members) {
         SplittableRandom random = new SplittableRandom(31L * sender + most);
         List<Item> items = new ArrayList<>();
         for (int serial = random.nextInt(most / 2, most + 1); serial > 0; serial--) {
             int target = random.nextInt(members);
             Flat flat = new Flat(target, (long) sender << 32 | serial);
-            items.add(random.nextBoolean() ? flat : new Deep(target, "№" + serial, Side.BUY, Arrays.asList(flat, null)));
+            items.add(
+                    random.nextBoolean() ? flat : new Deep(target, "№" + serial, Side.BUY, Arrays.asList(flat, null)));
         }
         return items;
     }
 
     private static List<Flat> flatOnes(List<Item> items) {
-        return items.stream().filter(Flat.class::isInstance).map(Flat.class::cast).toList();
+        return items.stream()
+                .filter(Flat.class::isInstance)
+                .map(Flat.class::cast)
+                .toList();
     }
 }
