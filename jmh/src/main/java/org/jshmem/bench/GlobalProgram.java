@@ -30,11 +30,11 @@ record GlobalProgram(Class<?> onPes, Class<?> twin, String sizes, String briefSi
             case FOR_EACH_UNEVEN ->
                 new GlobalProgram(TasksOnPes.class, TasksOnStream.class, "200 2000000 5", "200 99 1");
             case PROGRAM_PAGERANK ->
-                new GlobalProgram(PageRankOnPes.class, PageRankOnThreads.class, "2000000 100", "999 3");
+                new GlobalProgram(PageRankOnPes.class, PageRankOnThreads.class, "2000000 60", "999 3");
             case PROGRAM_CG ->
-                new GlobalProgram(ConjugateGradientOnPes.class, ConjugateGradientOnThreads.class, "140 350", "9 3");
+                new GlobalProgram(ConjugateGradientOnPes.class, ConjugateGradientOnThreads.class, "140 260", "9 3");
             case PROGRAM_HISTOGRAM ->
-                new GlobalProgram(HistogramOnPes.class, HistogramOnThreads.class, "4000000 10000", "999 3");
+                new GlobalProgram(HistogramOnPes.class, HistogramOnThreads.class, "4000000 5000", "999 3");
             default -> throw new IllegalArgumentException(metric.id());
         };
     }

@@ -50,6 +50,11 @@ public final class Machine {
         return memoryInfo("MemAvailable:");
     }
 
+    /** Whether private memory gets huge pages if a process asks for them, and only then. */
+    public boolean givesHugePagesOnRequest() {
+        return files.read("sys/kernel/mm/transparent_hugepage/enabled").contains("[madvise]");
+    }
+
     /** This process's umask; one that keeps files private if Linux does not say. */
     public int umask() {
         String octal = KernelFiles.valueOf(files.read("proc/self/status"), "Umask:");

@@ -20,6 +20,9 @@ public final class JvmOptions {
     /** Beyond about this, references take 8 bytes and the AOT cache is refused. */
     private static final long LARGEST_SHARE = 30 * Sizes.GIB;
 
+    private static final String HUGE_PAGES = "-XX:+UseTransparentHugePages";
+    private static final String NO_HUGE_PAGES = "-XX:-UseTransparentHugePages";
+
     private static final String[] HEAP_SIZES =
             ("-Xmx -Xms -Xmn -mx -ms -XX:MaxHeapSize= -XX:MinHeapSize= -XX:InitialHeapSize= -XX:SoftMaxHeapSize= -XX:NewSize="
                             + " -XX:MaxNewSize= -XX:MaxRAM -XX:MinRAM -XX:InitialRAM -XX:+AggressiveHeap")
@@ -31,7 +34,7 @@ public final class JvmOptions {
      */
     private static final String[] SUIT_AOT_CACHE =
             ("-D -ea -da -enableassertions -Xmx -Xss --class-path= -XX:ActiveProcessorCount= -XX:+UseSerialGC -XX:+UseG1GC"
-                            + " -XX:+UseParallelGC")
+                            + " -XX:+UseParallelGC " + HUGE_PAGES + " " + NO_HUGE_PAGES)
                     .split(" ", -1);
 
     /** In the order in which a JVM reads them: the last one wins. */
@@ -45,6 +48,7 @@ public final class JvmOptions {
     private final JobSettings settings;
     private final long memory;
     private final long addressSpace;
+    private final boolean hugePagesOnRequest;
 
     JvmOptions(JvmRequest request, Map<String, String> environment, JobSettings settings) {
         folder = request.folder();
@@ -64,6 +68,7 @@ public final class JvmOptions {
         Machine machine = Machine.current();
         memory = machine.totalBytes();
         addressSpace = machine.processLimit("Max address space");
+        hugePagesOnRequest = machine.givesHugePagesOnRequest();
     }
 
     /** Splits a text at spaces, except within quotes, as a JVM does its variables. */
@@ -84,6 +89,10 @@ public final class JvmOptions {
         }
         if (!has("-XX:ActiveProcessorCount=")) {
             sizing.add("-XX:ActiveProcessorCount=" + Math.max(1, settings.cpus() / settings.hostPes()));
+        }
+        // PEs that outnumber the CPUs need memory more than speed, and ZGC's heap is of a kind that may get a warning.
+        if (hugePagesOnRequest && !settings.crowded() && !has(NO_HUGE_PAGES, "-XX:+UseLargePages", "-XX:+UseZGC")) {
+            sizing.add(HUGE_PAGES);
         }
         return sizing;
     }

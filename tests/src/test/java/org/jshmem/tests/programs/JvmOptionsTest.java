@@ -1,8 +1,10 @@
 package org.jshmem.tests.programs;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +43,21 @@ class JvmOptionsTest {
     private Command job(Object... options) {
         return Command.shmemrun("-n", 2, List.of(options), "-cp", "classes", "App")
                 .in(here.folder());
+    }
+
+    @Test
+    void theJavaHeapAsksForHugePagesUnlessTheUserSaysOtherwise() throws IOException {
+        Path mode = Path.of("/sys/kernel/mm/transparent_hugepage/enabled");
+        assumeTrue(Files.exists(mode) && Files.readString(mode).contains("[madvise]"), "no huge pages on request");
+        Object[] shown = {"-n", 1, "-J-XX:+PrintCommandLineFlags"};
+
+        assertThat(job(shown).run().assertHealthy().out()).contains("-XX:+UseTransparentHugePages");
+        assertThat(job(shown)
+                        .env("JAVA_TOOL_OPTIONS", "-XX:-UseTransparentHugePages")
+                        .run()
+                        .assertStatus(0)
+                        .out())
+                .contains("-XX:-UseTransparentHugePages");
     }
 
     @Test
