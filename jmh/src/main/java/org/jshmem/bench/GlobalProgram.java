@@ -17,7 +17,7 @@ import org.jshmem.bench.twins.TasksOnStream;
  * A program on global arrays or {@code forEach}, and its twin in one JVM. Both must print the same checksum. They are
  * timed from launch to exit, unless they time themselves.
  *
- * @param sizes the arguments of both; a whole program then takes about 5 s on two PEs
+ * @param sizes the arguments of both; a whole program then takes 4 to 5 s on two PEs
  * @param briefSizes those for a run that only checks
  */
 record GlobalProgram(Class<?> onPes, Class<?> twin, String sizes, String briefSizes) {
