@@ -11,6 +11,7 @@ import static org.jshmem.heap.Memory.FLAT;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.Objects;
 
 /**
  * Every access to {@code ${t}} elements of this host's file. The callers have checked the bounds. The methods that take
@@ -30,11 +31,15 @@ public final class ${T}Access extends ElementAccess {
     }
 
     public static ${t} getPlain(long offset) {
-        return ALL.get(LAYOUT, offset);
+        return RawMemory.AVAILABLE ? RawMemory.get${T}(RawMemory.ADDRESS + offset) : ALL.get(LAYOUT, offset);
     }
 
     public static void setPlain(long offset, ${t} value) {
-        ALL.set(LAYOUT, offset, value);
+        if (RawMemory.AVAILABLE) {
+            RawMemory.put${T}(RawMemory.ADDRESS + offset, value);
+        } else {
+            ALL.set(LAYOUT, offset, value);
+        }
     }
 
     public static ${t} getAtAddress(long address) {
@@ -50,11 +55,21 @@ public final class ${T}Access extends ElementAccess {
     }
 
     public static void read(long offset, ${t}[] array, int from, int count) {
-        MemorySegment.copy(ALL, LAYOUT, offset, array, from, count);
+        if (RawMemory.AVAILABLE) {
+            Objects.checkFromIndexSize(from, count, array.length);
+            RawMemory.read(offset, array, RawMemory.placeOf${T}(from), (long) count << SHIFT);
+        } else {
+            MemorySegment.copy(ALL, LAYOUT, offset, array, from, count);
+        }
     }
 
     public static void write(${t}[] array, int from, long offset, int count) {
-        MemorySegment.copy(array, from, ALL, LAYOUT, offset, count);
+        if (RawMemory.AVAILABLE) {
+            Objects.checkFromIndexSize(from, count, array.length);
+            RawMemory.write(array, RawMemory.placeOf${T}(from), offset, (long) count << SHIFT);
+        } else {
+            MemorySegment.copy(array, from, ALL, LAYOUT, offset, count);
+        }
     }
 
     public static void fill(long offset, long count, ${t} value) {

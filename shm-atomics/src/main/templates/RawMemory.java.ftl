@@ -2,6 +2,7 @@
 <@pp.dropOutputFile/>
 <@file "org.jshmem.atomics" "RawMemory" "RawMemory"/>
 
+import java.util.Objects;
 import jdk.internal.misc.Unsafe;
 import org.jshmem.heap.Memory;
 import org.jshmem.heap.linux.Syscalls;
@@ -21,7 +22,9 @@ final class RawMemory {
     @SuppressWarnings("NullAway") // It is used only if it is available.
     private static final Unsafe UNSAFE = AVAILABLE ? Unsafe.getUnsafe() : null;
 
-    private static final long ADDRESS = Memory.ALL.address();
+    static final long ADDRESS = Memory.ALL.address();
+
+    private static final long BYTES = Memory.ALL.byteSize();
 
     private RawMemory() {}
 <#list types as type>
@@ -32,6 +35,11 @@ final class RawMemory {
 
     static void put${type.T}(long address, ${type.t} value) {
         UNSAFE.put${type.T}(null, address, value);
+    }
+
+    /** Where an element lies in its Java array, for {@link #read} and {@link #write}. */
+    static long placeOf${type.T}(int index) {
+        return Unsafe.ARRAY_${type.t?upper_case}_BASE_OFFSET + ((long) index << ${type.shift});
     }
 <#if type.integral>
 
@@ -44,6 +52,17 @@ final class RawMemory {
     }
 </#if>
 </#list>
+
+    /** Copies bytes of the mapping to a Java array of numbers. The caller has checked the array's range. */
+    static void read(long offset, Object array, long at, long bytes) {
+        Objects.checkFromIndexSize(offset, bytes, BYTES);
+        UNSAFE.copyMemory(null, ADDRESS + offset, array, at, bytes);
+    }
+
+    static void write(Object array, long at, long offset, long bytes) {
+        Objects.checkFromIndexSize(offset, bytes, BYTES);
+        UNSAFE.copyMemory(array, at, null, ADDRESS + offset, bytes);
+    }
 
     static long getLongVolatile(long offset) {
         return UNSAFE.getLongVolatile(null, ADDRESS + offset);
