@@ -13,7 +13,7 @@ import java.util.Set;
 
 /** Follows the references in a program's class files, from the classes at which the program starts. */
 final class ClassScan {
-    /** Reading more classes than this would delay a start as much as loading the Vector API does. */
+    /** Reading these takes a third as long as loading the Vector API, which a larger program then gets anyway. */
     private static final int CLASSES_WORTH_READING = 32;
 
     private static final String VECTOR_API = "jdk/incubator/vector/";
