@@ -179,7 +179,7 @@ final class ConjugateGradient {
         if (header.oneTriangle) {
             List<Entry> mirrored = entries.stream()
                     .filter(e -> e.row != e.column)
-                    .map(e -> new Entry(e.column, e.row, e.value))
+                    .map(e -> new Entry(/* row= */ e.column, /* column= */ e.row, e.value))
                     .toList();
             long triangles =
                     mirrored.stream().mapToLong(e -> e.row < e.column ? 1 : 2).reduce(0, (a, b) -> a | b);

@@ -28,7 +28,7 @@ public final class HistogramOnPes {
     }
 
     public static int nextBin(SplittableRandom random, int bins) {
-        return (int) ((random.nextLong() >>> 32) * bins >>> 32);
+        return (int) (((random.nextLong() >>> 32) * bins) >>> 32);
     }
 
     private static void count(long block, GlobalLongs counts, int bins) {
