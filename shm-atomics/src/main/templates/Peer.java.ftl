@@ -93,15 +93,6 @@ public final class Peer {
         }
     }
 
-    /** Sets a word, which releases earlier writes. It need not wake the PE. */
-    public static void setRelease(int pe, long offset, long value) {
-        if (isFar(pe)) {
-            Far.TRANSPORT.update(pe, LongAccess.INSTANCE, Action.SWAP, offset, value);
-        } else {
-            Words.setRelease(offset, value);
-        }
-    }
-
     /** As {@link #setAndWake}, but adds to the word. */
     public static void addAndWake(int pe, long offset, long value) {
         if (isFar(pe)) {

@@ -131,6 +131,8 @@ enum Metric {
             MailboxTraffic::smallRate,
             inJava("agrona", AgronaTraffic::smallRate),
             inJava("aeron", AeronTraffic::smallRate)),
+    MAILBOX_TRY_RATE_32(
+            MESSAGES, Traffic.SMALL_BYTES, MailboxTraffic::smallTryRate, inJava("send", MailboxTraffic::smallRate)),
     MAILBOX_RATE_1K(
             MESSAGES,
             Traffic.LARGE_BYTES,

@@ -24,6 +24,11 @@ public final class MailboxTraffic extends Traffic {
         return traffic.between(traffic::streamSmall, traffic::consume, false);
     }
 
+    public static Workload smallTryRate(Pe pe) {
+        MailboxTraffic traffic = new MailboxTraffic(pe, true);
+        return traffic.between(traffic::tryStreamSmall, traffic::consume, false);
+    }
+
     public static Workload largeRate(Pe pe) {
         MailboxTraffic traffic = new MailboxTraffic(pe, false);
         return traffic.between(traffic::streamLarge, traffic::consume, false);
@@ -48,6 +53,15 @@ public final class MailboxTraffic extends Traffic {
     private void streamSmall(long first, int n) {
         for (int i = 0; i < n; i++) {
             sendSmall(1, first + i);
+        }
+        mailbox.flush();
+    }
+
+    private void tryStreamSmall(long first, int n) {
+        for (int i = 0; i < n; i++) {
+            while (!mailbox.trySend(1, numberedSmall(first + i), 0, SMALL_BYTES)) {
+                idle();
+            }
         }
         mailbox.flush();
     }

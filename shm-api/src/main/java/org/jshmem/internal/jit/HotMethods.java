@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The methods that make up a call on one element. The JIT must inline them wherever they are called.
+ * The methods that make up a call on one element, or the send of one number. The JIT must inline them wherever they are called.
  *
  * <p>Left to itself, C2 inlines only where the caller's profile shows frequent calls. When it compiles a program's loop
  * before that profile is mature, which is a matter of timing, the calls stay calls for good, and the loop is about twelve
@@ -30,6 +30,23 @@ public final class HotMethods {
             "org.jshmem.heap.ThisPe::isFar",
             "org.jshmem.internal.listener.Listeners::before",
             "org.jshmem.internal.listener.Listeners::after",
+            "org.jshmem.Mailbox::send",
+            "org.jshmem.Mailbox::trySend",
+            "org.jshmem.internal.memory.Checks::pe",
+            "org.jshmem.internal.mailbox.Sender::send",
+            "org.jshmem.internal.mailbox.Sender::trySend",
+            "org.jshmem.internal.mailbox.Sender::checkSender",
+            "org.jshmem.internal.mailbox.Sender::isWriting",
+            "org.jshmem.internal.mailbox.Sender::announce",
+            "org.jshmem.internal.mailbox.Sender::endSend",
+            "org.jshmem.internal.mailbox.Ownership::check",
+            "org.jshmem.internal.mailbox.Outboxes::to",
+            "org.jshmem.internal.mailbox.Outbox::fits",
+            "org.jshmem.internal.mailbox.Outbox::reserve",
+            "org.jshmem.internal.mailbox.Outbox::hasReserved",
+            "org.jshmem.internal.mailbox.Outbox::addFitting",
+            "org.jshmem.internal.mailbox.Outbox::commit",
+            "org.jshmem.internal.mailbox.Link::accepts",
             "org.jshmem.atomics.Addresses::*",
             "org.jshmem.atomics.RawMemory::*",
             "org.jshmem.atomics.Peer::*",

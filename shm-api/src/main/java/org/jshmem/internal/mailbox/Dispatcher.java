@@ -1,7 +1,8 @@
 package org.jshmem.internal.mailbox;
 
 import org.jshmem.Operation;
-import org.jshmem.atomics.Words;
+import org.jshmem.atomics.LongAccess;
+import org.jshmem.heap.Memory;
 import org.jshmem.heap.ThisPe;
 import org.jshmem.heap.job.Ledger;
 import org.jshmem.internal.listener.Listeners;
@@ -17,7 +18,7 @@ final class Dispatcher {
     private final BufferPool pool;
     private final UseCheck check;
     private final Buffer frame;
-    private final long ledger;
+    private final long ledgerAddress;
 
     /** By sender: the messages handled before the present batch. */
     private final long[] handledFrom = new long[ThisPe.PES];
@@ -45,7 +46,7 @@ final class Dispatcher {
         this.handler = handler;
         this.pool = pool;
         this.check = check;
-        ledger = ThisPe.offsetOf(ThisPe.NUMBER, mailbox.displacement());
+        ledgerAddress = Memory.flatAddress(ThisPe.offsetOf(ThisPe.NUMBER, mailbox.displacement()));
         frame = new Buffer(batchBytes);
         reader = new MessageReader(mailbox, frame);
     }
@@ -64,11 +65,6 @@ final class Dispatcher {
         return next < end;
     }
 
-    /** False after a close, when the mailbox's memory may be the next session's. */
-    boolean isLive() {
-        return !ownership.isEnded();
-    }
-
     /** Drops the rest of the present batch. */
     void dropRest() {
         end = 0;
@@ -76,7 +72,7 @@ final class Dispatcher {
 
     /** Brings the ledger up to date in the middle of a batch, for a PE that closes or exits inside a handler. */
     void publishCount() {
-        Words.set(ledger + Ledger.handledOffset(sender), handledFrom[sender] + handled - counted);
+        LongAccess.setAtAddress(ledgerAddress + Ledger.handledOffset(sender), handledFrom[sender] + handled - counted);
     }
 
     void dispatch(int from, int length, Owner owner) {
@@ -93,8 +89,8 @@ final class Dispatcher {
         dispatch(batch.sender, batch.length, owner);
     }
 
-    /** Handles a lone message, which lies at a file offset. */
-    void dispatchLone(int from, long offset, int count, Owner owner) {
+    /** Handles a direct message, which lies at a file offset. */
+    void dispatchDirect(int from, long offset, int count, Owner owner) {
         sender = from;
         reader.openInLane(offset, count);
         run(owner, true);
@@ -105,7 +101,7 @@ final class Dispatcher {
         run(owner, false);
     }
 
-    private void run(Owner owner, boolean isLone) {
+    private void run(Owner owner, boolean isDirect) {
         owner.handling = true; // Already here, so that a listener cannot run handlers either.
         boolean notified = false;
         try {
@@ -114,7 +110,7 @@ final class Dispatcher {
             if (ThisPe.OBSERVED) {
                 check.beforeHandling(sender);
             }
-            if (isLone) {
+            if (isDirect) {
                 handle(owner);
             } else {
                 handleAll(owner);

@@ -62,9 +62,14 @@ final class Inbox {
         for (int word = 0; word < MailboxLayout.DOORBELL_WORDS; word++) {
             for (long bits = Words.getAcquire(doorbellWord(word)); bits != 0; bits &= bits - 1) {
                 int sender = senderOf(word, bits);
-                long header = nextHeader(lanes[sender]);
+                Lane lane = lanes[sender];
+                // Loaded now, so that the two cache misses overlap. After the handler this one would delay an answer.
+                long second = Words.getOpaque(lane.slotAfter(1));
+                long header = nextHeader(lane);
                 if (header != 0) {
-                    drain(sender, header, owner);
+                    boolean isAlone = (header & MailboxLayout.BYTES_MASK) <= MailboxLayout.UNIT_BYTES
+                            && !MailboxLayout.isAt(second, lane.position + 1);
+                    drain(sender, header, isAlone ? 1 : laneUnits, owner);
                 }
                 watched++;
             }
@@ -116,18 +121,18 @@ final class Inbox {
         parity ^= 1;
     }
 
-    /** Stops after one lap, so that a fast sender cannot keep the caller here for ever. */
-    private void drain(int sender, long firstHeader, Owner owner) {
+    /** Stops after that many units, at most one lap, so that a fast sender cannot keep the caller here for ever. */
+    private void drain(int sender, long firstHeader, long units, Owner owner) {
         Lane lane = lanes[sender];
-        long stop = lane.position + laneUnits;
+        long stop = lane.position + units;
         long header = firstHeader;
         do {
             int count = (int) (header & MailboxLayout.BYTES_MASK);
-            if ((header & (MailboxLayout.PIECE | MailboxLayout.LONE)) == 0) {
+            if ((header & (MailboxLayout.PIECE | MailboxLayout.DIRECT)) == 0) {
                 ByteAccess.read(lane.payload(count), dispatcher.frame(), 0, MailboxLayout.copiedBytes(count));
                 consume(sender, lane, count);
                 dispatcher.dispatch(sender, count, owner);
-            } else if ((header & MailboxLayout.LONE) != 0) {
+            } else if ((header & MailboxLayout.DIRECT) != 0) {
                 handleInLane(sender, lane, count, owner);
             } else {
                 Buffer batch = takePiece(sender, header);
@@ -135,34 +140,39 @@ final class Inbox {
                     dispatcher.dispatch(batch, owner);
                 }
             }
-            header = nextHeader(lane);
-        } while (header != 0 && lane.position < stop);
+        } while (lane.position < stop && (header = nextHeader(lane)) != 0);
     }
 
-    /** The credit follows the handler, because the handler reads the lane. */
-    private void handleInLane(int sender, Lane lane, int count, Owner owner) {
-        long offset = lane.payload(count);
-        lane.advance(count);
-        try {
-            dispatcher.dispatchLone(sender, offset, count, owner);
-        } finally {
-            if (dispatcher.isLive()) {
-                giveCredit(sender, lane);
-            }
+    /** The frame stays in the lane until its last handler has returned, so after an exception the next call goes on. */
+    private void handleInLane(int sender, Lane lane, int frameBytes, Owner owner) {
+        while (lane.taken < frameBytes && !discarded) {
+            long offset = lane.payload(MailboxLayout.DIRECT) + lane.taken;
+            int count = (int) Words.get(offset);
+            lane.taken += MailboxLayout.directBytes(count);
+            dispatcher.dispatchDirect(sender, offset + Long.BYTES, count, owner);
         }
+        consume(sender, lane, frameBytes);
     }
 
-    /** Copies a whole frame to a batch of its own. */
+    /** Copies what is left of a whole frame to a batch of its own. */
     private Buffer take(int sender, long header) {
         Lane lane = lanes[sender];
-        int count = (int) (header & MailboxLayout.BYTES_MASK);
-        boolean isLone = (header & MailboxLayout.LONE) != 0;
-        Buffer batch = pool.takeToQueue(isLone ? Buffer.LONG_PREFIX_BYTES + count : count);
-        int start = isLone ? Buffer.putLongLength(batch.bytes, 0, count) : 0;
-        ByteAccess.read(lane.payload(count), batch.bytes, start, count);
-        batch.length = start + count;
+        int frameBytes = (int) (header & MailboxLayout.BYTES_MASK);
+        Buffer batch = pool.takeToQueue(frameBytes);
         batch.sender = sender;
-        consume(sender, lane, count);
+        if ((header & MailboxLayout.DIRECT) == 0) {
+            ByteAccess.read(lane.payload(frameBytes), batch.bytes, 0, frameBytes);
+            batch.length = frameBytes;
+        } else {
+            for (int at = lane.taken, count; at < frameBytes; at += MailboxLayout.directBytes(count)) {
+                long offset = lane.payload(MailboxLayout.DIRECT) + at;
+                count = (int) Words.get(offset);
+                int start = Buffer.putLongLength(batch.bytes, batch.length, count);
+                ByteAccess.read(offset + Long.BYTES, batch.bytes, start, count);
+                batch.length = start + count;
+            }
+        }
+        consume(sender, lane, frameBytes);
         return batch;
     }
 
@@ -183,13 +193,10 @@ final class Inbox {
         return batch.length == total ? batch : null;
     }
 
-    private void consume(int sender, Lane lane, int frameBytes) {
-        lane.advance(frameBytes);
-        giveCredit(sender, lane);
-    }
-
     /** Credit goes back a quarter of a lane at a time. A frame needs no more, so an empty lane always has room. */
-    private void giveCredit(int sender, Lane lane) {
+    private void consume(int sender, Lane lane, int frameBytes) {
+        lane.taken = 0;
+        lane.advance(frameBytes);
         if (lane.position - credited[sender] >= laneUnits >> 2) {
             credited[sender] = lane.position;
             links[sender].giveCredit(lane.position);
@@ -220,8 +227,7 @@ final class Inbox {
     }
 
     private static boolean hasFrameOfAnyRound(Lane lane) {
-        return (Words.getAcquire(lane.slot) ^ MailboxLayout.header(lane.position, 0)) >>> MailboxLayout.POSITION_SHIFT
-                == 0;
+        return MailboxLayout.isAt(Words.getAcquire(lane.slot), lane.position);
     }
 
     private long doorbellWord(int word) {

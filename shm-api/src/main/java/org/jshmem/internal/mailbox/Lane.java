@@ -8,6 +8,9 @@ final class Lane {
     /** The offset of the next frame's slot. */
     long slot;
 
+    /** At the receiver's end: the bytes of the next frame's direct messages that have been taken. */
+    int taken;
+
     private final long firstSlot;
     private final long endOfSlots;
     private final long firstData;
@@ -30,8 +33,13 @@ final class Lane {
     void advance(int frameBytes) {
         int units = MailboxLayout.unitsOf(frameBytes);
         position += units;
+        slot = slotAfter(units);
+    }
+
+    /** The offset of the slot that lies some units beyond the next frame's. */
+    long slotAfter(int units) {
         long next = slot + (long) units * MailboxLayout.SLOT_BYTES;
         // Without a branch, which the JIT would first leave out as never taken, and then compile again.
-        slot = next - ((endOfSlots - firstSlot) & ((endOfSlots - 1 - next) >> 63));
+        return next - ((endOfSlots - firstSlot) & ((endOfSlots - 1 - next) >> 63));
     }
 }

@@ -1,7 +1,9 @@
 package org.jshmem.internal.mailbox;
 
+import org.jshmem.atomics.LongAccess;
 import org.jshmem.atomics.Peer;
 import org.jshmem.atomics.Words;
+import org.jshmem.heap.Memory;
 import org.jshmem.heap.ThisPe;
 import org.jshmem.heap.job.JobLayout;
 import org.jshmem.heap.job.Ledger;
@@ -39,7 +41,11 @@ final class Link {
     private final long stateThere;
     private final long creditHere;
     private final long stateHere;
-    private final long exited;
+
+    /** For {@link #accepts}, which every trySend calls: addresses need no bounds check. */
+    private final long stateAddress;
+
+    private final long exitedAddress;
 
     Link(MailboxLayout layout, long displacement, int peer) {
         this.peer = peer;
@@ -52,7 +58,8 @@ final class Link {
         stateThere = peerBlock + layout.state(ThisPe.NUMBER);
         creditHere = ownBlock + layout.credit(peer);
         stateHere = ownBlock + layout.state(peer);
-        exited = JobLayout.peBlockOffset(peer) + PeBlock.EXITED_OFFSET;
+        stateAddress = Memory.flatAddress(stateHere);
+        exitedAddress = Memory.flatAddress(JobLayout.peBlockOffset(peer) + PeBlock.EXITED_OFFSET);
     }
 
     /** The units that this PE has written, in all. */
@@ -73,20 +80,16 @@ final class Link {
         announce(count, count | MailboxLayout.PIECE, parity);
     }
 
-    /**
-     * Hands the peer one message. The peer may overlook it until the next {@link #ring} or other frame: the doorbell
-     * takes a fence, which would keep the copies of successive messages from overlapping.
-     */
-    void publishLone(byte[] source, int from, int count, int parity) {
-        long lengthAndKind = count | MailboxLayout.LONE;
-        Peer.put(peer, lane.payload(lengthAndKind), source, from, count);
-        Peer.setRelease(peer, lane.slot, MailboxLayout.header(lane.position, parity) | lengthAndKind);
-        lane.advance(count);
+    /** Writes a direct message into the next frame, after that many bytes of others. */
+    void writeDirect(int at, byte[] source, int from, int count) {
+        long offset = lane.payload(MailboxLayout.DIRECT) + at;
+        Peer.putLong(peer, offset, count);
+        Peer.put(peer, offset + Long.BYTES, source, from, count);
     }
 
-    /** As {@link #setSent}, and makes the peer look at this PE's lane. */
-    void ring(long sent) {
-        Peer.setAndRing(peer, sentThere, sent, doorbell, 1L << ThisPe.NUMBER);
+    /** Hands the peer the direct messages that have been written. */
+    void publishDirect(int frameBytes, int parity) {
+        announce(frameBytes, frameBytes | MailboxLayout.DIRECT, parity);
     }
 
     /** Writes this PE's count in the peer's ledger. A plain put, since only a close or an exit makes the count final. */
@@ -129,7 +132,8 @@ final class Link {
      * call that tells the program of the peer's end acquires, and so does every wait and every look at the credit.
      */
     boolean accepts() {
-        return ((Words.get(stateHere) & (DISCARDED | CLOSED)) | Words.get(exited)) == 0;
+        return ((LongAccess.getAtAddress(stateAddress) & (DISCARDED | CLOSED)) | LongAccess.getAtAddress(exitedAddress))
+                == 0;
     }
 
     /** Tells the peer that this PE has arrived at a wave of {@code finish}, and releases all that came before. */

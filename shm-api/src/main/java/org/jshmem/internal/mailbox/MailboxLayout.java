@@ -21,8 +21,8 @@ import org.jshmem.heap.job.Sizes;
  * | data     |  256 bytes for each unit, then room for a frame that starts in the last one
  * +----------+
  *
- * | 63 .. 18     | 17           | 16       | 15      | 14 .. 0 |
- * | position + 1 | round parity | is piece | is lone | bytes   |   a header
+ * | 63 .. 18     | 17           | 16       | 15        | 14 .. 0 |
+ * | position + 1 | round parity | is piece | is direct | bytes   |   a header
  * </pre>
  *
  * A lane is a ring of units, and a frame takes one or more. The receiver polls the slot of its position, so a small
@@ -37,11 +37,14 @@ public final class MailboxLayout {
 
     static final long BYTES_MASK = 0x7FFF;
 
-    /** Marks a frame that holds one message, with no length before it. */
-    static final long LONE = 1 << 15;
+    /**
+     * Marks a frame whose messages are written and read in the lane. Each is a word with its length, and then its bytes,
+     * padded to whole words.
+     */
+    static final long DIRECT = 1 << 15;
 
-    /** From this size a message goes into the lane by itself, since two more copies would cost more than a frame. */
-    static final int LONE_BYTES = 512;
+    /** From this size a message is direct, since a batch would cost it two more copies. */
+    static final int DIRECT_BYTES = 512;
 
     /** Marks part of a batch that is too large for one frame. The word after the header is that batch's length. */
     static final long PIECE = 1 << 16;
@@ -86,9 +89,19 @@ public final class MailboxLayout {
         return (position + 1) << POSITION_SHIFT | (long) parity << PARITY_SHIFT;
     }
 
+    /** Whether a header is that of the frame at a position, in either round. */
+    static boolean isAt(long header, long position) {
+        return (header ^ header(position, 0)) >>> POSITION_SHIFT == 0;
+    }
+
     /** A small frame's whole slot is copied, since a copy of one fixed length is the fastest. */
     static int copiedBytes(int batchBytes) {
         return Math.max(batchBytes, INLINE_BYTES);
+    }
+
+    /** The room that a direct message takes in its frame. */
+    static int directBytes(int count) {
+        return Long.BYTES + ((count + Long.BYTES - 1) & -Long.BYTES);
     }
 
     static int unitsOf(int bytes) {

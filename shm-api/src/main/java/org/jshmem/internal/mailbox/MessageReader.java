@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The message that is being handled. A read that is refused has read nothing.
  *
- * <p>A lone message starts out in its lane, from where arrays are copied straight to the program. Any other read first
+ * <p>A direct message starts out in its lane, from where arrays are copied straight to the program. Any other read first
  * brings the rest of the message into {@link #bytes}.
  */
 public final class MessageReader {
@@ -110,7 +110,7 @@ public final class MessageReader {
         }
     }
 
-    /** Opens a lone message, which lies at a file offset. */
+    /** Opens a direct message, which lies at a file offset. */
     void openInLane(long offset, int count) {
         position = 0;
         limit = 0;
@@ -135,7 +135,7 @@ public final class MessageReader {
         if (lastType == null || lastType.javaClass != wanted) {
             lastType = RecordType.of("getRecord", wanted);
         }
-        position = take("getRecord", 1); // Only looks: it checks for the end, and brings a lone message here.
+        position = take("getRecord", 1); // Only looks: it checks for the end, and brings a direct message here.
         Decoder in = new Decoder("getRecord", bytes, position, limit);
         Object record = lastType.read(in);
         position = in.position();
@@ -164,7 +164,7 @@ public final class MessageReader {
         return take(call, (int) size);
     }
 
-    /** Copies the rest of a lone message to the start of {@link #bytes}, or throws if that is not enough for a read. */
+    /** Copies the rest of a direct message to the start of {@link #bytes}, or throws if that is not enough for a read. */
     private void leaveLane(String call, long size) {
         if (size > bytesInLane || bytesInLane == 0) {
             throw pastTheEnd(call, size);

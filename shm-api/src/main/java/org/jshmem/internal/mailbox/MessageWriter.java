@@ -27,6 +27,10 @@ public final class MessageWriter {
     private static final int MOST_SCRATCH_BYTES = 64 << 10;
 
     private final Sender sender;
+
+    /** This writer's bit in {@link Sender#openWriters}. */
+    private final int bit;
+
     private final Ownership ownership;
     private final Outboxes outboxes;
     private final BufferPool pool;
@@ -52,8 +56,9 @@ public final class MessageWriter {
     /** Where a record of no fixed size is written first, so that one that is refused has added nothing. */
     private byte[] scratch = {};
 
-    MessageWriter(Sender sender, Ownership ownership, Outboxes outboxes, BufferPool pool, int batchBytes) {
+    MessageWriter(Sender sender, int bit, Ownership ownership, Outboxes outboxes, BufferPool pool, int batchBytes) {
         this.sender = sender;
+        this.bit = bit;
         this.ownership = ownership;
         this.outboxes = outboxes;
         this.pool = pool;
@@ -162,6 +167,7 @@ public final class MessageWriter {
         target = pe;
         end = start;
         writer = Thread.currentThread().threadId();
+        sender.openWriters |= bit;
     }
 
     boolean isOpen() {
@@ -195,7 +201,7 @@ public final class MessageWriter {
             return false;
         }
         outbox.commit(count);
-        writer = 0;
+        kill();
         return true;
     }
 
@@ -224,12 +230,13 @@ public final class MessageWriter {
         own = small;
         bytes = small.bytes;
         refusedAt = NEVER;
-        writer = 0;
+        kill();
     }
 
-    /** Makes every later call fail. Any thread may call it. */
+    /** Makes every call fail until the next {@link #open}. Any thread may call it. */
     void kill() {
         writer = 0;
+        sender.openWriters &= ~bit;
     }
 
     private void putAnyRecord(String call, Object value) {

@@ -49,8 +49,8 @@ final class Outbox {
     /** How much of the backlog's oldest batch has been published. */
     private int published;
 
-    /** The bytes of the lone messages that were published since the doorbell was last rung. */
-    private int unrung;
+    /** The bytes of the direct messages in the lane's next frame. They are older than the backlog and the batch. */
+    private int directBytes;
 
     /** The position up to which the lane was last seen free. The credit's cache line is read only near that. */
     private long freeUntil;
@@ -123,7 +123,7 @@ final class Outbox {
 
     /** Adds any message. Its bytes may lie beyond the end of this batch. */
     void add(byte[] source, int from, int count) {
-        if (count >= MailboxLayout.LONE_BYTES && publishLone(source, from, count)) {
+        if (count >= MailboxLayout.DIRECT_BYTES && addDirect(source, from, count)) {
             return;
         }
         int size = count + Buffer.LONG_PREFIX_BYTES;
@@ -159,7 +159,7 @@ final class Outbox {
     /** Afterwards the batch has room for that many bytes, though they do not {@link #fits fit} if there is a backlog. */
     void makeRoom(int size) {
         boolean isFull = reserved > 0 || size > batchBytes - end;
-        if (bytes.length == 0 || (isFull && !(publishBacklog() && publishBatch()))) {
+        if (bytes.length == 0 || (isFull && !publishAll())) {
             startBatch();
         }
         setLimits();
@@ -184,6 +184,7 @@ final class Outbox {
 
     /** Publishes what fits of the backlog, and returns whether that was all. */
     boolean publishBacklog() {
+        publishDirect();
         for (Buffer first = backlog.peek(); first != null; first = backlog.peek()) {
             int count = Math.min(first.length - published, batchBytes);
             if (!hasRoom(MailboxLayout.unitsOf(count))) {
@@ -210,7 +211,9 @@ final class Outbox {
     boolean canPublish() {
         Buffer first = backlog.peek();
         int count = first == null ? end : Math.min(first.length - published, batchBytes);
-        return link.position() + MailboxLayout.unitsOf(count) <= link.credit() + laneUnits || !link.accepts();
+        return directBytes > 0
+                || position() + MailboxLayout.unitsOf(count) <= link.credit() + laneUnits
+                || !link.accepts();
     }
 
     /** Drops every unpublished message if the target has discarded or left, and returns whether it has. */
@@ -225,7 +228,7 @@ final class Outbox {
         }
         backlog.clear();
         published = 0;
-        unrung = 0;
+        directBytes = 0;
         end = 0;
         limit = 0;
         reserved = 0;
@@ -287,36 +290,35 @@ final class Outbox {
     }
 
     private boolean publishAll() {
-        boolean isAll = publishBacklog() && publishBatch();
-        if (unrung > 0) {
-            ring();
-        }
-        return isAll;
+        return publishBacklog() && publishBatch();
     }
 
     /** Returns false, and does nothing, unless the lane has room for both the batch and the message. */
-    private boolean publishLone(byte[] source, int from, int count) {
-        int units = MailboxLayout.unitsOf(end) + MailboxLayout.unitsOf(count);
-        if (count > batchBytes || limit == 0 || !hasRoom(units)) {
+    private boolean addDirect(byte[] source, int from, int count) {
+        int size = MailboxLayout.directBytes(count);
+        if (size > batchBytes || limit == 0 || !hasRoom(MailboxLayout.unitsOf(end) + MailboxLayout.unitsOf(size))) {
             return false;
         }
-        publishBatch();
-        link.publishLone(source, from, count, all.nextFrame());
-        sent++;
-        if (unrung == 0) {
-            list();
+        if (end > 0 || size > batchBytes - directBytes) {
+            publishAll();
         }
-        unrung += count;
-        if (unrung >= batchBytes) {
-            ring();
+        int at = directBytes;
+        link.writeDirect(at, source, from, count);
+        directBytes = at + size;
+        sent++;
+        if (at == 0) {
+            list();
         }
         setLimits();
         return true;
     }
 
-    private void ring() {
-        unrung = 0;
-        link.ring(sent);
+    private void publishDirect() {
+        if (directBytes > 0) {
+            link.publishDirect(directBytes, all.nextFrame());
+            link.setSent(sent);
+            directBytes = 0;
+        }
     }
 
     private void addLarge(byte[] source, int from, int count) {
@@ -361,14 +363,19 @@ final class Outbox {
     private void setLimits() {
         int room = hasRoom(batchBytes / MailboxLayout.UNIT_BYTES)
                 ? batchBytes
-                : (int) (freeUntil - link.position()) * MailboxLayout.UNIT_BYTES;
+                : (int) (freeUntil - position()) * MailboxLayout.UNIT_BYTES;
         boolean isNext = backlog.isEmpty();
         reserved = isNext && room >= end ? room : 0;
         limit = reserved > 0 || !isNext ? reserved : batchBytes;
     }
 
+    /** The units of the lane that this PE has used, in all. */
+    private long position() {
+        return link.position() + MailboxLayout.unitsOf(directBytes);
+    }
+
     private boolean hasRoom(int units) {
-        long needed = link.position() + units;
+        long needed = position() + units;
         if (needed > freeUntil) {
             freeUntil = link.credit() + laneUnits;
         }

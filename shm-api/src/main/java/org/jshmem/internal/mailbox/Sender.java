@@ -11,6 +11,9 @@ public final class Sender {
     public final MessageWriter programsWriter;
     public final MessageWriter handlersWriter;
 
+    /** A bit for each writer that has a message open, so that a send tests both with one load. */
+    int openWriters;
+
     private final Endpoint endpoint;
     private final Ownership ownership;
     private final Outboxes outboxes;
@@ -21,8 +24,8 @@ public final class Sender {
         ownership = endpoint.ownership;
         outboxes = endpoint.outboxes;
         mostToReserve = layout.mostToReserve();
-        programsWriter = new MessageWriter(this, ownership, outboxes, pool, layout.batchBytes);
-        handlersWriter = new MessageWriter(this, ownership, outboxes, pool, layout.batchBytes);
+        programsWriter = new MessageWriter(this, 1, ownership, outboxes, pool, layout.batchBytes);
+        handlersWriter = new MessageWriter(this, 2, ownership, outboxes, pool, layout.batchBytes);
     }
 
     /** Starts a message, and returns whether it is in {@link #handlersWriter}. */
@@ -125,12 +128,14 @@ public final class Sender {
 
     /** Gets the open messages out of their targets' batches, before anything else touches the batches. */
     void moveWritersOut() {
-        programsWriter.moveOut();
-        handlersWriter.moveOut();
+        if (isWriting()) {
+            programsWriter.moveOut();
+            handlersWriter.moveOut();
+        }
     }
 
     boolean isWriting() {
-        return programsWriter.isOpen() || handlersWriter.isOpen();
+        return openWriters != 0;
     }
 
     /** Throws if the program has started a message and not sent it. */

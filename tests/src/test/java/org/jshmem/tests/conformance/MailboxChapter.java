@@ -5,6 +5,7 @@ import static org.jshmem.tests.conformance.Pes.previous;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.time.Duration;
@@ -164,6 +165,31 @@ abstract class MailboxChapter {
     }
 
     @OnEveryJob
+    void aHandlerThatThrowsLosesNoneOfTheMessagesThatLieBesideItsOwn(Shmem shmem) {
+        List<Integer> lengths = new ArrayList<>();
+        Mailbox other = shmem.allocMailbox(MailboxChapter::ignore);
+        Mailbox mailbox = shmem.allocMailbox(m -> {
+            lengths.add(m.remaining());
+            if (lengths.size() <= 3) {
+                throw new ArithmeticException();
+            }
+        });
+        for (int length = 600; length < 610; length++) {
+            assertTrue(mailbox.trySend(next(shmem), new byte[length], 0, length));
+        }
+        mailbox.flush();
+        shmem.barrierAll();
+
+        assertThrows(ArithmeticException.class, mailbox::poll);
+        assertThrows(ArithmeticException.class, mailbox::poll);
+        other.receive(Duration.ofMillis(20)); // Takes the rest into the Java heap.
+        assertThrows(ArithmeticException.class, mailbox::poll);
+        mailbox.free();
+
+        assertEquals(IntStream.range(600, 610).boxed().toList(), lengths);
+    }
+
+    @OnEveryJob
     void pesThatAllFloodEachOtherDoNotBlock(Shmem shmem) {
         int each = 30_000;
         long[] expected = new long[shmem.nPes()];
@@ -187,7 +213,7 @@ abstract class MailboxChapter {
         for (int round = 0; round < handled.length; round++) {
             shmem.barrierAll();
             for (int i = 0; i < 10 * shmem.nPes(); i++) {
-                mailbox.send(i % shmem.nPes(), i);
+                assertTrue(mailbox.trySend(i % shmem.nPes(), i));
             }
             mailbox.flush();
             shmem.barrierAll();
@@ -234,7 +260,7 @@ abstract class MailboxChapter {
         long waited = System.nanoTime() - start;
         none += mailbox.receive(Duration.ZERO) + mailbox.receive(Duration.ofSeconds(Long.MIN_VALUE));
         shmem.barrierAll();
-        mailbox.send(next(shmem), 1);
+        assertTrue(mailbox.trySend(next(shmem), 1));
         int one = mailbox.receive(Duration.ofSeconds(Long.MAX_VALUE));
         mailbox.free();
 
@@ -320,8 +346,7 @@ abstract class MailboxChapter {
                 },
                 SMALLEST);
 
-        mailbox.send(shmem.myPe(), 1);
-        mailbox.send(next(shmem), 2);
+        assertTrue(mailbox.trySend(shmem.myPe(), 1) && mailbox.trySend(next(shmem), 2));
         Mailbox.Writer writer = mailbox.to(next(shmem)).put(data, 0, 7);
         mailbox.receive();
         writer.put(data, 7, data.length - 7).send();

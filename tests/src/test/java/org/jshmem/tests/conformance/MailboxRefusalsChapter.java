@@ -147,7 +147,7 @@ abstract class MailboxRefusalsChapter {
             }
         });
         for (int i = 0; i < 7; i++) {
-            mailbox.send(next(shmem), i);
+            assertTrue(mailbox.trySend(next(shmem), i));
         }
         mailbox.flush();
         shmem.barrierAll();
@@ -167,7 +167,7 @@ abstract class MailboxRefusalsChapter {
         Mailbox mailbox = shmem.allocMailbox(m -> got.add(6 / m.getLong()));
 
         if (shmem.myPe() == 0) {
-            mailbox.send(1, 1);
+            assertTrue(mailbox.trySend(1, 1));
             assertThrows(ArithmeticException.class, mailbox::finish);
             stale(shmem::barrierAll, "barrierAll", "finish again");
             mailbox.send(1, 2);
@@ -212,7 +212,7 @@ abstract class MailboxRefusalsChapter {
     @ShmemTest(pes = {1, 2})
     void aHandlerThatForgetsToSendIsFoundOut(Shmem shmem) {
         Mailbox mailbox = shmem.allocMailbox(m -> m.mailbox().to(0).putLong(1));
-        mailbox.send(next(shmem), 0);
+        assertTrue(mailbox.trySend(next(shmem), 0));
 
         stale(mailbox::finish, "handler", "without sending");
         mailbox.free();

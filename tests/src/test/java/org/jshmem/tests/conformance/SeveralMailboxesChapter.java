@@ -14,7 +14,7 @@ import org.jshmem.Shmem;
 
 /** Mailboxes that are used side by side, by one thread or by several. */
 abstract class SeveralMailboxesChapter {
-    /** Each PE floods another mailbox. The lengths make frames of every kind: batches, lone messages and pieces. */
+    /** Each PE floods another mailbox. The lengths make frames of every kind: batches, direct messages and pieces. */
     @OnEveryJob
     void pesThatOnlySendAndFinishCannotBlockEachOther(Shmem shmem) {
         int[] lengths = {0, 0, 0, 40, 700, 0, 5000};

@@ -6,6 +6,7 @@ import java.util.List;
 import org.jshmem.DoubleArray;
 import org.jshmem.GlobalLongs;
 import org.jshmem.LongArray;
+import org.jshmem.Mailbox;
 import org.jshmem.Shmem;
 import org.jshmem.tests.support.Command;
 import org.junit.jupiter.api.Test;
@@ -21,6 +22,10 @@ class InliningTest {
             "-XX:+PrintInlining",
             "-XX:-TieredCompilation",
             "-Xbatch");
+
+    /** What a send does only once for a batch, or more seldom. */
+    private static final String SLOW_PATHS =
+            ".*(Outbox::(makeRoom|list|reserveAfterFlush)|Endpoint::awaitRoom|Ownership::claim) .*";
 
     private static final String CLASS_PATH = System.getProperty("java.class.path");
 
@@ -46,6 +51,23 @@ class InliningTest {
         assertThat(refused(java(own + " " + printed.strip()))).isEmpty();
     }
 
+    @Test
+    void aSendLeavesOnlyItsSlowPathsAsCalls() {
+        List<String> options = WORST_CASE.stream()
+                .map(option -> "-J" + option.replace("+PrintInlining", "CompileCommand=PrintInlining,*::everySend"))
+                .toList();
+
+        List<String> decisions = Command.shmemrun("-n", 1, options, "-cp", CLASS_PATH, Sends.class.getName())
+                .run()
+                .assertStatus(0)
+                .lines();
+
+        assertThat(decisions)
+                .anyMatch(line -> line.contains("Outbox::commit"))
+                .filteredOn(line -> line.matches(".* org\\.jshmem\\..*low call site frequency.*"))
+                .allMatch(line -> line.matches(SLOW_PATHS));
+    }
+
     private static Command java(String options) {
         return Command.of(
                 Command.JAVA, WORST_CASE, List.of(options.split(" ", -1)), "-cp", CLASS_PATH, Loop.class.getName());
@@ -60,6 +82,23 @@ class InliningTest {
         return decisions.stream()
                 .filter(line -> line.contains("low call site frequency"))
                 .toList();
+    }
+
+    public static final class Sends {
+        public static void main(String[] args) {
+            try (Shmem shmem = Shmem.init()) {
+                Mailbox mailbox = shmem.allocMailbox(_ -> {});
+                for (int i = 0; i < 30_000; i++) {
+                    everySend(mailbox, i);
+                }
+                mailbox.free();
+            }
+        }
+
+        private static void everySend(Mailbox mailbox, long value) {
+            mailbox.send(0, value);
+            mailbox.trySend(0, value);
+        }
     }
 
     public static final class Loop {
