@@ -30,6 +30,19 @@ class PipelineTest {
         assertThat(micros).hasSize(4).isSorted().allMatch(latency -> latency > 0);
     }
 
+    /** A producer that waited for the stalled consumer would make most of the other's orders later than this. */
+    @Test
+    void aConsumerThatStallsLosesNoOrderAndHoldsUpNoOther() {
+        List<String> lines = Examples.job(3, "Pipeline", 20_000, 50_000, 3000)
+                .run()
+                .assertHealthy()
+                .lines();
+
+        assertThat(lines.getFirst()).endsWith("each consumed once");
+        assertThat(Double.parseDouble(lines.getLast().replaceFirst(".*p50 ([\\d.]+),.*", "$1")))
+                .isLessThan(2e6);
+    }
+
     @Test
     void aBadArgumentGetsOneUsageMessage() {
         Outcome outcome = Examples.job(2, "Pipeline", 100, 0).run().assertStatus(2);
@@ -41,7 +54,8 @@ class PipelineTest {
     void aLostOrderFailsTheJob(@TempDir Path folder) throws IOException {
         String source = Files.readString(Examples.SOURCES.resolve("Pipeline.java"));
         Path broken = Files.writeString(
-                folder.resolve("Pipeline.java"), source.replace("number < orders;", "number < orders - 1;"));
+                folder.resolve("Pipeline.java"),
+                source.replace("left > 0;", "left > 1;").replace("] < orders;", "] < orders - 1;"));
 
         Outcome outcome = Command.shmemrun("-n", 2, broken, 100).run().assertStatus(1);
 
