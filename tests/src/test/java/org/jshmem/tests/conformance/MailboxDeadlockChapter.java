@@ -56,6 +56,9 @@ abstract class MailboxDeadlockChapter {
                 "PE 0.*send, waiting for room in the mailbox of PE 1, at .*MailboxDeadlockChapter",
                 "barrierAll",
                 "let it poll or finish before");
+        while (shmem.myPe() == 1 && shmem.isAlive(0)) {
+            Pes.pause(1); // Or PE 0 could be told of this PE's close first.
+        }
     }
 
     @ShmemTest(pes = {2, 5})
