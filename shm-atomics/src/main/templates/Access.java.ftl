@@ -31,12 +31,12 @@ public final class ${T}Access extends ElementAccess {
     }
 
     public static ${t} getPlain(long offset) {
-        return RawMemory.AVAILABLE ? RawMemory.get${T}(RawMemory.ADDRESS + offset) : ALL.get(LAYOUT, offset);
+        return RawMemory.AVAILABLE ? RawMemory.get${T}(RawMemory.addressOf(offset)) : ALL.get(LAYOUT, offset);
     }
 
     public static void setPlain(long offset, ${t} value) {
         if (RawMemory.AVAILABLE) {
-            RawMemory.put${T}(RawMemory.ADDRESS + offset, value);
+            RawMemory.put${T}(RawMemory.addressOf(offset), value);
         } else {
             ALL.set(LAYOUT, offset, value);
         }

@@ -8,11 +8,12 @@ import org.jshmem.heap.Memory;
 import org.jshmem.heap.linux.Syscalls;
 
 /**
- * Loads and stores on this PE's mapping, with no check: the only use of the JDK's internal {@code Unsafe}. An access to a
- * segment is some twenty methods of the JDK. A kernel with dozens of those exhausts the JIT's budget for inlining, and a
- * job's first calls wait while the JIT compiles them. An access here is one intrinsic.
+ * Loads and stores on this PE's mapping: the only use of the JDK's internal {@code Unsafe}. An access to a segment is some
+ * twenty methods of the JDK. A kernel with dozens of those exhausts the JIT's budget for inlining, and a job's first calls
+ * wait while the JIT compiles them. An access here is one intrinsic.
  *
- * <p>Call these methods only if {@link #AVAILABLE}, and only for an address or offset within the mapping.
+ * <p>Call these methods only if {@link #AVAILABLE}. An offset is checked against the mapping, as a segment would check it.
+ * An address is not checked, and must come from {@link Addresses}.
  */
 final class RawMemory {
     /** The launcher exports the package. Without native access the callers' addresses are only offsets. */
@@ -22,7 +23,7 @@ final class RawMemory {
     @SuppressWarnings("NullAway") // It is used only if it is available.
     private static final Unsafe UNSAFE = AVAILABLE ? Unsafe.getUnsafe() : null;
 
-    static final long ADDRESS = Memory.ALL.address();
+    private static final long ADDRESS = Memory.ALL.address();
 
     private static final long BYTES = Memory.ALL.byteSize();
 
@@ -44,11 +45,11 @@ final class RawMemory {
 <#if type.integral>
 
     static ${type.t} get${type.T}Opaque(long offset) {
-        return UNSAFE.get${type.T}Opaque(null, ADDRESS + offset);
+        return UNSAFE.get${type.T}Opaque(null, addressOf(offset));
     }
 
     static void put${type.T}Opaque(long offset, ${type.t} value) {
-        UNSAFE.put${type.T}Opaque(null, ADDRESS + offset, value);
+        UNSAFE.put${type.T}Opaque(null, addressOf(offset), value);
     }
 </#if>
 </#list>
@@ -64,11 +65,24 @@ final class RawMemory {
         UNSAFE.copyMemory(array, at, null, ADDRESS + offset, bytes);
     }
 
+    /** Offsets are aligned to their element, and the mapping ends on a page, so the first byte speaks for all. */
+    static long addressOf(long offset) {
+        return ADDRESS + Objects.checkIndex(offset, BYTES);
+    }
+
+    static long getLongAcquire(long offset) {
+        return UNSAFE.getLongAcquire(null, addressOf(offset));
+    }
+
+    static void putLongVolatile(long offset, long value) {
+        UNSAFE.putLongVolatile(null, addressOf(offset), value);
+    }
+
     static long getLongVolatile(long offset) {
-        return UNSAFE.getLongVolatile(null, ADDRESS + offset);
+        return UNSAFE.getLongVolatile(null, addressOf(offset));
     }
 
     static void putLongRelease(long offset, long value) {
-        UNSAFE.putLongRelease(null, ADDRESS + offset, value);
+        UNSAFE.putLongRelease(null, addressOf(offset), value);
     }
 }

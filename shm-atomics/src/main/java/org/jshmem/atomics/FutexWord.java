@@ -39,14 +39,10 @@ public final class FutexWord {
 
     /** Wakes the sleepers, if any. The caller has changed their condition by a volatile access, or fenced since. */
     public static void wake(long futex) {
-        wake(futex, Words.getVolatile(futex));
+        wake(Memory.ALL, futex, Words.getVolatile(futex));
     }
 
-    /** As {@link #wake(long)}, given what a volatile load of the word has just seen. */
-    public static void wake(long futex, long seen) {
-        wake(Memory.ALL, futex, seen);
-    }
-
+    /** As {@link #wake(long)}, on any mapping, given what a volatile load of the word has just seen. */
     static void wake(MemorySegment memory, long futex, long seen) {
         if ((seen & 1) != 0) {
             wakeSleepers(memory, futex, seen);

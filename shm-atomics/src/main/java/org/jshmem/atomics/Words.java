@@ -18,23 +18,23 @@ public final class Words {
     private Words() {}
 
     public static long get(long offset) {
-        return (long) LONG.get(ALL, offset);
+        return LongAccess.getPlain(offset);
     }
 
     public static void set(long offset, long value) {
-        LONG.set(ALL, offset, value);
+        LongAccess.setPlain(offset, value);
     }
 
     public static long getOpaque(long offset) {
-        return (long) LONG.getOpaque(ALL, offset);
+        return LongAccess.getOpaque(offset);
     }
 
     public static void setOpaque(long offset, long value) {
-        LONG.setOpaque(ALL, offset, value);
+        LongAccess.putOpaque(offset, value);
     }
 
     public static long getAcquire(long offset) {
-        return (long) LONG.getAcquire(ALL, offset);
+        return RawMemory.AVAILABLE ? RawMemory.getLongAcquire(offset) : (long) LONG.getAcquire(ALL, offset);
     }
 
     /** As {@link #getAcquire(long)}, for an integer of 2, 4 or 8 bytes. */
@@ -46,15 +46,23 @@ public final class Words {
     }
 
     public static void setRelease(long offset, long value) {
-        LONG.setRelease(ALL, offset, value);
+        if (RawMemory.AVAILABLE) {
+            RawMemory.putLongRelease(offset, value);
+        } else {
+            LONG.setRelease(ALL, offset, value);
+        }
     }
 
     public static long getVolatile(long offset) {
-        return (long) LONG.getVolatile(ALL, offset);
+        return RawMemory.AVAILABLE ? RawMemory.getLongVolatile(offset) : (long) LONG.getVolatile(ALL, offset);
     }
 
     public static void setVolatile(long offset, long value) {
-        LONG.setVolatile(ALL, offset, value);
+        if (RawMemory.AVAILABLE) {
+            RawMemory.putLongVolatile(offset, value);
+        } else {
+            LONG.setVolatile(ALL, offset, value);
+        }
     }
 
     public static long getAndAdd(long offset, long value) {

@@ -4,7 +4,7 @@ import org.jshmem.CollectiveMismatchException;
 import org.jshmem.DeadlockException;
 import org.jshmem.Operation;
 import org.jshmem.atomics.Peer;
-import org.jshmem.atomics.WaitWords;
+import org.jshmem.atomics.Words;
 import org.jshmem.atomics.sync.Epoch;
 import org.jshmem.atomics.sync.WaitStatus;
 import org.jshmem.heap.ThisPe;
@@ -74,8 +74,8 @@ final class Neighbour extends LocalWait {
         if (!hasArrived()) {
             run(allocation.epoch, FOREVER);
         }
-        if (WaitWords.load(slot) != header) {
-            throw failure(WaitWords.load(slot));
+        if (Words.getVolatile(slot) != header) {
+            throw failure(Words.getVolatile(slot));
         }
         if (ThisPe.OBSERVED) {
             Observers.OBSERVER.watched("exchange", wordAt(slot), 0);
@@ -90,7 +90,7 @@ final class Neighbour extends LocalWait {
 
     @Override
     protected boolean isOver() {
-        return hasArrived() || WaitWords.load(ownInbox) != 0;
+        return hasArrived() || Words.getVolatile(ownInbox) != 0;
     }
 
     @Override
@@ -115,7 +115,7 @@ final class Neighbour extends LocalWait {
     }
 
     private boolean hasArrived() {
-        return MessageHeader.haveOneNumber(WaitWords.load(slotOf(ownInbox)), header);
+        return MessageHeader.haveOneNumber(Words.getVolatile(slotOf(ownInbox)), header);
     }
 
     private long slotOf(long inbox) {
@@ -135,7 +135,7 @@ final class Neighbour extends LocalWait {
         }
         String gaveUp =
                 "exchange: PE " + pe + ", which has a part of this block's halo, has given the domain up after ";
-        return WaitWords.load(ownInbox) == AFTER_MISMATCH
+        return Words.getVolatile(ownInbox) == AFTER_MISMATCH
                 ? new CollectiveMismatchException(gaveUp + "some PEs disagreed on an exchange. All must make the same"
                         + " calls on a domain, with as many blocks of one type.")
                 : new DeadlockException(gaveUp + "a deadlock or an error.");

@@ -4,7 +4,6 @@ import java.time.Duration;
 import org.jshmem.Cmp;
 import org.jshmem.Operation;
 import org.jshmem.atomics.Peer;
-import org.jshmem.atomics.WaitWords;
 import org.jshmem.atomics.Words;
 import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.element.Comparison;
@@ -79,7 +78,7 @@ public final class ElementWait extends LocalWait {
         Peer.flush();
         for (int left = firstSpins(); left > 0; left--) {
             Thread.onSpinWait();
-            long seen = shift == 3 ? WaitWords.load(offset) : Words.getAcquire(offset, 1 << shift);
+            long seen = Words.getAcquire(offset, 1 << shift);
             array.allocation.checkLive("waitUntil"); // After the load, as in isOver.
             if (Comparison.holds(cmp, seen, value)) {
                 return seen;
@@ -111,7 +110,7 @@ public final class ElementWait extends LocalWait {
 
     @Override
     protected boolean isOver() {
-        seen = bytes == Long.BYTES ? WaitWords.load(offset) : Words.getAcquire(offset, bytes);
+        seen = Words.getAcquire(offset, bytes);
         allocation.checkLive("waitUntil"); // After the load: another thread may free the array, or close the library.
         return Comparison.holds(cmp, seen, value);
     }

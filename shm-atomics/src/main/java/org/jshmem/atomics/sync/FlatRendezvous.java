@@ -2,7 +2,7 @@ package org.jshmem.atomics.sync;
 
 import java.lang.invoke.VarHandle;
 import org.jshmem.atomics.FutexWord;
-import org.jshmem.atomics.WaitWords;
+import org.jshmem.atomics.Words;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,12 +33,12 @@ public class FlatRendezvous extends Rendezvous {
 
     @Override
     public final void setValue(long value) {
-        WaitWords.store(outbox(), value);
+        Words.set(outbox(), value);
     }
 
     @Override
     public final long value(int member) {
-        return WaitWords.load(inbox(member));
+        return Words.get(inbox(member));
     }
 
     @Override
@@ -60,7 +60,7 @@ public class FlatRendezvous extends Rendezvous {
     protected final boolean isOver() {
         long arrival = TeamSlot.arrivalOffset(round);
         for (; seen < otherSlots.length; seen++) {
-            long theirs = WaitWords.load(otherSlots[seen] + arrival);
+            long theirs = Words.getAcquire(otherSlots[seen] + arrival);
             if (!isOfThisRound(theirs)) {
                 return false;
             }
@@ -72,7 +72,7 @@ public class FlatRendezvous extends Rendezvous {
     @Override
     final boolean depart() {
         VarHandle.fullFence(); // Here rather than at the arrival, so that the store and the loads travel together.
-        FutexWord.wake(futex, WaitWords.load(futex));
+        FutexWord.wake(futex);
         return agreed;
     }
 

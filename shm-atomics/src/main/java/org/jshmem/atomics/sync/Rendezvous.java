@@ -2,7 +2,6 @@ package org.jshmem.atomics.sync;
 
 import java.util.BitSet;
 import org.jshmem.atomics.Peer;
-import org.jshmem.atomics.WaitWords;
 import org.jshmem.atomics.Words;
 import org.jshmem.heap.ThisPe;
 import org.jshmem.heap.linux.CpuTopology;
@@ -35,13 +34,12 @@ public abstract class Rendezvous extends Wait {
     /** How much of the next payload other hosts need. A value always goes. */
     long carried = Long.BYTES;
 
-    int completedRound;
-    String label = "";
-
     private final int[] pes;
     private final long[] arguments = new long[TeamSlot.ARGUMENTS];
     private int argumentCount;
     private int arrivedRound;
+    private int completedRound;
+    private String label = "";
 
     Rendezvous(int[] pes, long[] slots, int me, long futexOffset) {
         this.pes = pes;
@@ -82,7 +80,7 @@ public abstract class Rendezvous extends Wait {
     /** Sets an argument on which all must agree at the next {@link #meet}. */
     public final void setArgument(int index, long value) {
         arguments[index] = value;
-        WaitWords.store(argumentOffset(ownSlot, round + 1, index), value);
+        Words.set(argumentOffset(ownSlot, round + 1, index), value);
     }
 
     /** The last value given to {@link #setArgument}. */
@@ -175,7 +173,7 @@ public abstract class Rendezvous extends Wait {
         this.argumentCount = argumentCount;
         header = headerOf(++round, call);
         // Releases the arguments, the payload and all earlier writes to whoever acquires the header.
-        WaitWords.store(ownSlot + TeamSlot.arrivalOffset(round), header);
+        Words.setRelease(ownSlot + TeamSlot.arrivalOffset(round), header);
         announce(combiner);
         arrivedRound = round;
     }
@@ -195,7 +193,7 @@ public abstract class Rendezvous extends Wait {
     /** Compares this member's arguments with those in the slot of one that has arrived. */
     final boolean argumentsMatch(long slot) {
         for (int index = 0; index < argumentCount; index++) {
-            if (WaitWords.load(argumentOffset(slot, round, index)) != arguments[index]) {
+            if (Words.get(argumentOffset(slot, round, index)) != arguments[index]) {
                 return false;
             }
         }

@@ -3,7 +3,7 @@ package org.jshmem.atomics.sync;
 import java.util.concurrent.locks.LockSupport;
 import org.jshmem.atomics.FutexWord;
 import org.jshmem.atomics.Peer;
-import org.jshmem.atomics.WaitWords;
+import org.jshmem.atomics.Words;
 import org.jshmem.heap.ThisPe;
 import org.jshmem.heap.job.JobControl;
 import org.jshmem.heap.linux.Syscalls;
@@ -63,7 +63,8 @@ public abstract class Wait {
 
     /** The load is only a hint, so any order will do. On one host the JIT removes it. */
     private static boolean makesWayForAgent() {
-        return ALONE_ON_HOST || (NO_CPU_FOR_AGENT && WaitWords.load(JobControl.AGENT_OFFSET) == JobControl.AGENT_BUSY);
+        return ALONE_ON_HOST
+                || (NO_CPU_FOR_AGENT && Words.getVolatile(JobControl.AGENT_OFFSET) == JobControl.AGENT_BUSY);
     }
 
     /**

@@ -15,8 +15,6 @@ public final class QuickStart {
             "-XX:CompileCommand=CompileThresholdScaling,jdk.internal.classfile.*::*,20.0",
             // While the JIT compiles, it has a PE's CPU, and all wait for that PE. So it compiles each layer of a wait
             // once, and not again inside every caller.
-            "-XX:CompileCommand=CompileThresholdScaling,org.jshmem.atomics.WaitWords::*,0.1",
-            "-XX:CompileCommand=dontinline,org.jshmem.atomics.WaitWords::*",
             "-XX:CompileCommand=dontinline,org.jshmem.atomics.sync.Wait::await",
             "-XX:CompileCommand=dontinline,org.jshmem.atomics.sync.Wait::block",
             "-XX:CompileCommand=dontinline,org.jshmem.atomics.sync.Rendezvous::meet",
