@@ -26,7 +26,11 @@ final class Requests {
 
     private static final long LINES_AHEAD = 256;
 
+    /** Takes addresses for offsets. A constant, so that the JIT folds the segment's fields into each update. */
+    private static final HostMemory BY_ADDRESS = new HostMemory(NATIVE);
+
     private final HostMemory memory;
+    private final long fileAddress;
     private final Bounds bounds;
     private final Answers answers;
 
@@ -41,6 +45,7 @@ final class Requests {
 
     Requests(HostMemory memory, Bounds bounds, Answers answers, int pes) {
         this.memory = memory;
+        fileAddress = memory.mapping().address();
         written = new int[pes];
         isWritten = new boolean[pes];
         this.bounds = bounds;
@@ -79,7 +84,7 @@ final class Requests {
         for (; at <= last && Protocol.kindOf(Protocol.get(at)) == Protocol.UPDATE; at += Protocol.RECORD_BYTES) {
             long offset = Protocol.offsetOf(Protocol.get(at));
             bounds.check(offset, 1);
-            sum += memory.mapping().get(JAVA_BYTE, offset);
+            sum += NATIVE.get(JAVA_BYTE, fileAddress + offset);
         }
         fetched = sum;
         return at;
@@ -136,7 +141,7 @@ final class Requests {
             noteWrite(pe);
         }
         VarHandle.releaseFence();
-        return memory.apply(type, action, offset, operand, expected);
+        return BY_ADDRESS.apply(type, action, fileAddress + offset, operand, expected);
     }
 
     private void put(long offset, long data, long bytes) {
@@ -158,7 +163,7 @@ final class Requests {
             throw new IllegalArgumentException("a get of " + bytes + " bytes is more than one message holds");
         }
         bounds.check(offset, bytes);
-        answers.addFrom(memory.mapping().address() + offset, (int) bytes);
+        answers.addFrom(fileAddress + offset, (int) bytes);
     }
 
     private void wake(long futex) {
