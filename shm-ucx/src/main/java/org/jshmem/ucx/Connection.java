@@ -48,6 +48,9 @@ final class Connection {
 
     private int used;
 
+    /** While {@link #used} is less than this, a run of updates may go on; 0 if there is no run. */
+    private int runEnd;
+
     /** Whether the batch is to be sent as soon as the worker has finished with the message before. */
     private boolean due;
 
@@ -68,24 +71,31 @@ final class Connection {
         this.hostName = hostName;
     }
 
-    /** Adds an {@code UPDATE}, which is the most frequent record. Returns false if there is no room. */
-    boolean tryUpdate(long record, long operand) {
-        if (!makeRoom(RECORD_BYTES)) {
+    /**
+     * Adds an {@code UPDATE}, the most frequent record, if it only continues a run. Every count and flag that the first
+     * update of the run has set then covers this one too.
+     */
+    boolean tryContinueRun(long record, long operand) {
+        if (used >= runEnd) {
             return false;
         }
         append(record, operand, 0);
-        confirmsAll = results.asked() + 1;
-        confirmsWrites = confirmsAll;
         return true;
     }
 
+    /** After an update has been added. The run lasts until the batch is full or flushed, or a result is asked for. */
+    void beginRun() {
+        runEnd = ROOM_BYTES - RECORD_BYTES + 1;
+    }
+
     /**
-     * Adds any other record. The segment's range is the data to send, or the place for the result. If the segment
+     * Adds any record. The segment's range is the data to send, or the place for the result. If the segment
      * cannot be read, nothing is added.
      *
      * @return {@link #NO_ROOM}; or the number of the record's result; or for a bulk put, the number of its message
      */
     long tryAdd(long record, long operand, long expected, MemorySegment segment, long at, int bytes) {
+        runEnd = 0;
         int kind = Protocol.kindOf(record);
         if (kind == Protocol.BULK_PUT) {
             return tryPutBulk(Protocol.offsetOf(record), segment.address() + at, bytes);
@@ -102,7 +112,7 @@ final class Connection {
         }
         append(record, operand, more);
         confirmsAll = results.asked() + 1;
-        if (kind == Protocol.PUT || kind == Protocol.FETCH) {
+        if (kind == Protocol.UPDATE || kind == Protocol.PUT || kind == Protocol.FETCH) {
             confirmsWrites = confirmsAll;
         }
         if (kind == Protocol.FETCH || kind == Protocol.GET) {
@@ -114,6 +124,7 @@ final class Connection {
     /** Sees to it that the result with this number has been asked for. Any result confirms all that came before it. */
     void askUpTo(long number) {
         if (results.asked() < number) {
+            runEnd = 0;
             append(Protocol.record(Protocol.PING, 0), 0, 0);
             results.expect(DISCARDED, 0, 1);
         }
@@ -121,6 +132,7 @@ final class Connection {
 
     /** Sends the batch, now or in a later {@link #advance}. Returns whether the worker has finished with everything. */
     boolean flush() {
+        runEnd = 0;
         due = used > 0;
         advance();
         return !isBehind();
@@ -167,6 +179,7 @@ final class Connection {
     }
 
     void fail(String reason) {
+        runEnd = 0;
         if (failure == null) {
             failure = reason;
         }

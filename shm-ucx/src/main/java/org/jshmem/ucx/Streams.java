@@ -46,6 +46,9 @@ final class Streams implements Worker.Listener {
     /** The block's count of what is issued, as it was at the last {@link #beginSettling}. */
     private long settling;
 
+    /** Whether a waiting thread has polled since the last tick. The flusher then leaves the results to that thread. */
+    private boolean polled;
+
     /** A copy of the block's word. */
     private boolean writesPending;
 
@@ -77,13 +80,13 @@ final class Streams implements Worker.Listener {
         return byHost[host];
     }
 
-    /** As {@link Connection#tryUpdate}. */
-    boolean tryUpdate(Connection connection, long record, long operand) {
-        lock.acquire();
+    /** As {@link Connection#tryContinueRun}, but also false if the lock is not free. */
+    boolean tryContinueRun(Connection connection, long record, long operand) {
+        if (!lock.tryAcquire()) {
+            return false;
+        }
         try {
-            boolean added = connection.tryUpdate(record, operand);
-            noteRecord(added);
-            return added;
+            return connection.tryContinueRun(record, operand);
         } catch (Error e) {
             lock.broken = e;
             throw e;
@@ -105,6 +108,9 @@ final class Streams implements Worker.Listener {
         try {
             long number = connection.tryAdd(record, operand, expected, segment, at, bytes);
             noteRecord(!connection.results.has(connection.confirmsWrites));
+            if (Protocol.kindOf(record) == Protocol.UPDATE && number != Connection.NO_ROOM && !exiting) {
+                connection.beginRun();
+            }
             return number;
         } catch (Error e) {
             lock.broken = e;
@@ -161,6 +167,7 @@ final class Streams implements Worker.Listener {
         boolean armed;
         lock.acquire();
         try {
+            polled = true;
             any = worker.progress();
             any |= connection.advance();
             armed = !any && waiter.isSleepy() && worker.arm();
@@ -207,7 +214,8 @@ final class Streams implements Worker.Listener {
             boolean confirmed = true;
             for (Connection connection : all) {
                 Results results = connection.results;
-                for (int polls = 0; polls < MOST_POLLS && !results.has(results.asked()) && worker.progress(); ) {
+                for (int polls = 0;
+                        !polled && polls < MOST_POLLS && !results.has(results.asked()) && worker.progress(); ) {
                     polls++;
                 }
                 confirmed &= results.has(connection.confirmsSettling);
@@ -216,6 +224,7 @@ final class Streams implements Worker.Listener {
             if (confirmed) {
                 block.setSettled(settling);
             }
+            polled = false;
             open = unsettled || !confirmed;
         } catch (RuntimeException | Error e) {
             lock.broken = e;

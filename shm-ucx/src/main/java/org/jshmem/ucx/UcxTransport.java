@@ -56,12 +56,10 @@ public final class UcxTransport implements Transport {
     @Override
     public void update(int pe, ElementAccess type, Action action, long offset, long operand) {
         try {
-            Connection connection = to(pe);
             long record = Protocol.record(Protocol.UPDATE, type, action, offset);
-            if (!streams.tryUpdate(connection, record, operand)) {
-                updateWhenThereIsRoom(connection, record, operand);
+            if (!streams.tryContinueRun(to(pe), record, operand)) {
+                add(pe, record, operand, 0, file, 0, 0);
             }
-            completeIfExiting();
         } catch (Error e) {
             lock.broken = e;
             throw e;
@@ -207,17 +205,6 @@ public final class UcxTransport implements Transport {
         } catch (Error e) {
             lock.broken = e;
             throw e;
-        }
-    }
-
-    private void updateWhenThereIsRoom(Connection connection, long record, long operand) {
-        Waiter waiter = waiters.get();
-        try {
-            do {
-                streams.poll(connection, waiter, "take more data");
-            } while (!streams.tryUpdate(connection, record, operand));
-        } finally {
-            waiter.end();
         }
     }
 

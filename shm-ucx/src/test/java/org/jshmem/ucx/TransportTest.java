@@ -101,6 +101,25 @@ class TransportTest {
         assertThat(hosts.word(2, 0)).isEqualTo(1000);
     }
 
+    /** The runs end within a batch, at its very end, and after several batches. */
+    @Test
+    void quietConfirmsEveryUpdateOfARunOfAnyLength() {
+        hosts.worker.delays = new Random(4)::nextBoolean;
+        int fullBatch = Protocol.BATCH_BYTES / Protocol.RECORD_BYTES;
+        long sum = 0;
+        for (int length : new int[] {1, 2, fullBatch - 2, fullBatch - 1, fullBatch, fullBatch + 1, 5 * fullBatch}) {
+            for (int i = 0; i < length; i++) {
+                add(1, 0, 1);
+                if (i == 1) {
+                    assertThat(get(1, 0)).isEqualTo(sum + 2);
+                }
+            }
+            transport.quiet();
+            sum += length;
+            assertThat(hosts.word(1, 0)).isEqualTo(sum);
+        }
+    }
+
     @Test
     void moreResultsThanAnAgentMayOweAllReachTheirPlaces() {
         long[] results = new long[10_000];
@@ -291,7 +310,8 @@ class TransportTest {
     @Test
     void anAgentIgnoresAnotherJobsMessageAndRefusesOneOutOfBounds() {
         Connection other = new Connection(hosts.newWorker(), endpointOf(1), InProcessHosts.TOKEN + 1, 0, "b");
-        other.tryUpdate(Protocol.record(Protocol.UPDATE, LongAccess.INSTANCE, Action.PUT, offset(1, 0)), 1);
+        long record = Protocol.record(Protocol.UPDATE, LongAccess.INSTANCE, Action.PUT, offset(1, 0));
+        assertThat(other.tryAdd(record, 1, 0, ownFile, 0, 0)).isNotEqualTo(Connection.NO_ROOM);
         assertThat(other.flush()).isTrue();
         assertThat(get(1, 0)).isZero();
 
