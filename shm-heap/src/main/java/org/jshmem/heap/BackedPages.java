@@ -54,7 +54,7 @@ final class BackedPages {
         }
     }
 
-    /** Gives back the pages that lie wholly inside a gap, if at least that much of them is backed. */
+    /** Gives back the pages that lie wholly inside a gap, unless fewer bytes than the given least are backed. */
     void release(Range gap, long leastBytes) {
         if (bytesWithin(gap) < Math.max(1, leastBytes)) {
             return;

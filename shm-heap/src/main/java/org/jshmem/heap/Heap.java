@@ -37,7 +37,7 @@ public final class Heap {
      * A block of the heap, or a global array's range in the {@link GlobalArea}.
      *
      * @param displacement where it starts; for a global array, counted from the first PE's heap
-     * @param bytes its size; for a global array, that of the largest share
+     * @param bytes the block's size; for a global array, the size of the largest share
      * @param charged whether it counts against the cap; the library's own blocks do not
      * @param shares null unless it is a global array's
      */
@@ -138,7 +138,7 @@ public final class Heap {
         return new Block(displacement, shares.largestShareBytes(), true, shares);
     }
 
-    /** As {@link #plan}, for the block that replaces another. It keeps the displacement if it can. */
+    /** As {@link #plan}, for the block that replaces another. The displacement stays if there is room. */
     public synchronized Block planResize(Block old, long bytes) {
         requireUnderCap(bytes, old.bytes);
         Block inPlace = new Block(old.displacement, bytes, true);

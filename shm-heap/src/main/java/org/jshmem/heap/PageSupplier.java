@@ -30,7 +30,7 @@ final class PageSupplier {
 
     /** Puts memory behind every hole of a range. Returns 0 or an errno. */
     int populate(long offset, long bytes) {
-        // Before Linux 5.14 only fallocate exists. Where there is no room, it is also the one that says why.
+        // Before Linux 5.14 only fallocate exists. Where there is no room, fallocate also gives the reason.
         return advise(offset, bytes, Syscalls.MADV_POPULATE_WRITE) == 0 ? 0 : fallocate(offset, bytes);
     }
 

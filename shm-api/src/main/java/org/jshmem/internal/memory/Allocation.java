@@ -59,7 +59,7 @@ public final class Allocation {
         }
     }
 
-    /** Ends its use. The fate completes "it has been ...". */
+    /** Ends the block's use. The fate completes the message "this symmetric object has been ...". */
     public synchronized void kill(String fate) {
         this.fate = fate;
         liveMask = 0;

@@ -105,7 +105,7 @@ public interface AccessObserver {
     /** The collective has read its source, and is about to meet the other members. */
     void arriving(ObservedTeam team);
 
-    /** It has succeeded, and is about to announce what it wrote. */
+    /** The collective has succeeded, and is about to announce its writes. */
     void departed(ObservedTeam team);
 
     /**
@@ -125,13 +125,13 @@ public interface AccessObserver {
 
     void allocated(Allocation allocation);
 
-    /** Within the collective that frees or resizes it. */
+    /** Within the collective that frees or resizes the allocation. */
     void freeing(Allocation allocation);
 
     /** In {@code init}, once all PEs have closed any earlier session, and before they meet. */
     void starting();
 
-    /** They have met. */
+    /** The PEs have met in {@code init}. */
     void started();
 
     /** Returns the faults that this PE has found since it was last asked, as reports. */

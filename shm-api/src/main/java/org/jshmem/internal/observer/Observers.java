@@ -11,7 +11,7 @@ public final class Observers {
 
     private Observers() {}
 
-    /** Announces a call's use of a Java array. No peer can reach that, so it may follow the call and its checks. */
+    /** Announces a call's use of a Java array. No peer can reach a Java array, so this may follow the call. */
     public static void used(String call, boolean write, @Nullable Object array, int from, int count) {
         if (array != null) {
             OBSERVER.local(call, write, Span.of(array, from, count));

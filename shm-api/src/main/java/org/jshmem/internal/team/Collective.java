@@ -33,7 +33,7 @@ public abstract class Collective {
     /** Tells the observer what this member's call reads. Called only if there is one. */
     protected void observeSource() {}
 
-    /** Likewise what it has written, given the call's result. */
+    /** Tells the observer what this member's call has written, given the call's result. */
     protected void observeDest(long result) {}
 
     /** The PE and the bytes are what listeners hear. */

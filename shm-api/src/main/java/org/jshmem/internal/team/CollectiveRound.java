@@ -39,10 +39,10 @@ public final class CollectiveRound extends Breakable {
     private final int[] pes;
     private final boolean isWorld;
 
-    /** The id of the thread in a call, or 0. Taking it acquires this object's state from the last that released it. */
+    /** The id of the thread in a call, or 0. Taking this word acquires the state that the last caller left. */
     private final AtomicLong busy = new AtomicLong();
 
-    /** An exception that all members throw at the same step, and that so leaves them in step. */
+    /** An exception that all members throw at the same step, so the team stays in step. */
     private @Nullable Throwable sharedFailure;
 
     private CollectiveKind kind = CollectiveKind.SYNC;
@@ -71,13 +71,13 @@ public final class CollectiveRound extends Breakable {
         return outbox(TeamSlot.PAYLOAD_BYTES);
     }
 
-    /** Likewise, for a payload of that many bytes. Other hosts get no more. */
+    /** As {@link #outbox()}, for a payload of at most {@code bytes}. Other hosts get only so many bytes. */
     public long outbox(long bytes) {
         rendezvous.carry(bytes);
         return rendezvous.outbox();
     }
 
-    /** The offset of the payload that a member brought to the last rendezvous. It lasts until this member's next. */
+    /** The offset of a member's payload at the last rendezvous. The payload lasts until this member meets again. */
     public long inbox(int member) {
         return rendezvous.inbox(member);
     }
@@ -129,7 +129,7 @@ public final class CollectiveRound extends Breakable {
         }
     }
 
-    /** Takes the place of {@link #agree} on a member that cannot go on, and returns what it should throw. */
+    /** Takes the place of {@link #agree} on a member that cannot go on, and returns the exception to throw. */
     public RuntimeException refuse(RuntimeException cause) {
         return refuse(Fingerprint.of(kind), cause);
     }
@@ -140,7 +140,7 @@ public final class CollectiveRound extends Breakable {
         return disagreement(cause);
     }
 
-    /** Likewise takes the place of {@link #sync}. */
+    /** As {@link #refuse}, in place of {@link #sync}. */
     public RuntimeException refuseToContinue(RuntimeException cause) {
         return refuse(Fingerprint.of(CollectiveKind.CONTINUE), cause);
     }

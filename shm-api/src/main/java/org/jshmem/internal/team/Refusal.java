@@ -2,7 +2,7 @@ package org.jshmem.internal.team;
 
 import org.jshmem.OutOfSymmetricMemoryException;
 
-/** Why a member will not take part in a collective. It still comes to the rendezvous, so that the others throw too. */
+/** Why a member will not take part in a collective. The member still arrives, so the others throw too. */
 enum Refusal {
     NONE,
     ARGUMENT,

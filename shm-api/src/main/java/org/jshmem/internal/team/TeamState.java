@@ -89,7 +89,7 @@ public final class TeamState implements ObservedTeam {
         return shareStart(member, size, bytes);
     }
 
-    /** Likewise for one of any number of shares. */
+    /** As {@link #shareStart(int, long)}, for any number of shares. */
     public static long shareStart(int share, int shares, long bytes) {
         return share == shares ? bytes : ((bytes >>> 6) * share / shares) << 6;
     }

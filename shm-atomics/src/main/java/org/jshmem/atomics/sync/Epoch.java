@@ -74,7 +74,7 @@ public final class Epoch {
         LongWaits.wakeAll();
     }
 
-    /** Holds the next epoch back until {@link #unpin}. For a wait that writes to the heap as it ends. */
+    /** Holds the next epoch back until {@link #unpin}. For a wait whose end writes to the heap. */
     public void pin() {
         writers.incrementAndGet();
     }

@@ -15,7 +15,7 @@ final class LockCopies {
     /** The PE that has this host's copy: the home PE if it is here, and otherwise the host's first PE. */
     final int nearKeeper;
 
-    /** Likewise for each other host. */
+    /** The PEs that have the other hosts' copies. */
     final int[] farKeepers;
 
     LockCopies(long displacement, int homePe, TeamHosts world) {

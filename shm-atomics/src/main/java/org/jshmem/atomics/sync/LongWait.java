@@ -11,19 +11,19 @@ final class LongWait {
     final long sinceMillis;
     final String callSite = findCallSite();
 
-    /** Its line in reports; empty until its first inspection. */
+    /** The wait's line in reports; empty until the first inspection. */
     String text = "";
 
-    /** Whether it is among the few that reports show, so that its text has to be kept up to date. */
+    /** Whether reports show this wait, so the text has to be kept up to date. They show only a few. */
     boolean listed = true;
 
-    /** The PE's poll count when its condition was last found false. */
+    /** The PE's poll count when the condition was last found false. */
     long polledAt = -1;
 
-    /** Whether its condition has been found true. */
+    /** Whether the condition has been found true. */
     boolean over;
 
-    /** Why it can never end, once that has been proved. */
+    /** Why the wait can never end; null until there is a proof. */
     @Nullable
     String verdict;
 

@@ -3,7 +3,7 @@ package org.jshmem.atomics.sync;
 import java.io.Serializable;
 import org.jshmem.heap.job.PeBlock;
 
-/** What a PE's block says of it at one time, for the copies of that block on other hosts. */
+/** A snapshot of a PE's block, for the block's copies on other hosts. */
 @SuppressWarnings("exports") // Every reader of this module reads the heap's too.
 public record PeState(
         long pollCount,

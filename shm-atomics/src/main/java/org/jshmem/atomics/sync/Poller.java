@@ -8,7 +8,7 @@ import org.jshmem.heap.ThisPe;
  * One thread that polls for all of this PE's long waits that need polling, so that a thousand idle waiters wake a CPU
  * no more often than one. It starts when there are several such waits, and ends when there are none.
  */
-@SuppressWarnings("LockOnNonEnclosingClassLiteral") // It works on the state of LongWaits, so it shares that lock.
+@SuppressWarnings("LockOnNonEnclosingClassLiteral") // The poller works on the state of LongWaits.
 final class Poller extends Thread {
     /** Sleeping ten times as long as a pass takes keeps very many waiters from using a whole CPU. */
     private static final long SLEEP_PER_PASS = 10;
@@ -76,7 +76,7 @@ final class Poller extends Thread {
             wait.over = wait.over || wait.condition.isOver();
             return wait.over || !wait.epoch.isOpen() || (inspect && LongWaits.inspect(wait));
         } catch (RuntimeException | Error e) {
-            return true; // Its own thread will meet the same, such as a freed array, and throw it.
+            return true; // The waiting thread will meet the same failure, such as a freed array, and throw.
         }
     }
 }

@@ -9,7 +9,7 @@ import org.jshmem.heap.job.JobFile;
 final class ProgramThreads {
     private ProgramThreads() {}
 
-    /** Whether those threads are all that the program has. */
+    /** Whether the program has no threads but the given ones. */
     static boolean areAllIn(Set<Thread> waiters) {
         for (Thread thread : platformThreads()) {
             if (!waiters.contains(thread) && !isInert(thread)) {

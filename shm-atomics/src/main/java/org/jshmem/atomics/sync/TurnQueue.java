@@ -12,19 +12,19 @@ import org.jspecify.annotations.Nullable;
 final class TurnQueue {
     /* Any call may find the stack at its end, so the links are changed in one go, with no call in between. */
 
-    /** A thread's wait for its ticket to be served. It is its own link in the queue, so queueing allocates nothing. */
+    /** A thread's wait for its ticket to be served. A turn is also a link of the queue, so queueing allocates nothing. */
     abstract static class Turn extends Wait {
         long ticket;
 
         private final Thread thread = Thread.currentThread();
         private @Nullable Turn next;
 
-        /** Volatile, since its own thread reads it outside the queue's lock. */
+        /** Volatile, since the turn's thread reads this link outside the queue's lock. */
         private volatile @Nullable Turn previous;
 
         private volatile boolean leaving;
 
-        /** Its wait has failed, and its thread will use it no more. It may have failed to leave the queue, too. */
+        /** The wait has failed, and the thread will not reuse this turn. The turn may still be in the queue. */
         volatile boolean spent;
 
         @Override

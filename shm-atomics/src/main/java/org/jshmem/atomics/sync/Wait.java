@@ -48,7 +48,7 @@ public abstract class Wait {
     /** Shorter, since a PE that yields takes turns on a CPU with the agent. */
     private static final long YIELD_TO_AGENT_NANOS = 200_000;
 
-    /** Likewise longer than the first sleep, for PEs that answer each other with plain puts. */
+    /** Longer than the first sleep, for PEs that answer each other with plain puts. */
     private static final long POLLED_YIELD_NANOS = Math.max(YIELD_NANOS, 200_000);
 
     /** Halved when spinning was in vain, as it always is while the scheduler keeps the peer on this CPU. */
@@ -68,8 +68,8 @@ public abstract class Wait {
     }
 
     /**
-     * Tests the condition, by acquiring loads. It writes nothing that is shared: the deadlock proof relies on that, and
-     * in a long wait another thread may call it.
+     * Tests the condition, by acquiring loads. The test must write nothing shared: the deadlock proof needs that, and
+     * in a long wait another thread may make the test.
      */
     protected abstract boolean isOver();
 
@@ -92,7 +92,7 @@ public abstract class Wait {
         return WaitStatus.NOBODY;
     }
 
-    /** What has become of that PE, and the cure, in whole sentences. */
+    /** What has become of the PE that is gone, and the cure, in whole sentences. */
     protected String explainGone(int pe) {
         return "PE " + pe + " has " + (ThisPe.JOB.pe(pe).hasExited() ? "exited" : "closed")
                 + ". Every member must make each collective call, and a lock's holder must unlock it.";
@@ -116,7 +116,7 @@ public abstract class Wait {
     /** Runs on the waiting thread, before the wait is first reported. */
     void becameLong() {}
 
-    /** Whether it is behind another thread of this PE, which will unpark this one when it leaves. */
+    /** Whether the waiter is queued behind another thread of this PE, which unparks the waiter on leaving. */
     boolean isQueued() {
         return false;
     }

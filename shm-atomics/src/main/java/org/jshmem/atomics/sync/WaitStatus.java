@@ -50,12 +50,12 @@ public final class WaitStatus {
         return new WaitStatus(pe.syncArea());
     }
 
-    /** When its oldest long wait began, as {@link System#currentTimeMillis}; 0 if it has none. */
+    /** When the PE's oldest long wait began, as {@link System#currentTimeMillis}; 0 if there is none. */
     public long waitingSince() {
         return words.get(WAITING_SINCE_OFFSET);
     }
 
-    /** The source line of its oldest long wait; empty if it has none. */
+    /** The source line of the PE's oldest long wait; empty if there is none. */
     public String callSite() {
         return words.text(CALL_SITE_OFFSET, WAITS_OFFSET).read();
     }

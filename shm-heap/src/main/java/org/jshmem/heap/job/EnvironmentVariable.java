@@ -20,7 +20,7 @@ public enum EnvironmentVariable {
         return meaning;
     }
 
-    /** Its value in an environment. */
+    /** The variable's value in an environment. */
     public Optional<String> in(Map<String, String> environment) {
         String value = environment.get("SHMEM_".concat(name()));
         return Optional.ofNullable(value != null ? value : environment.get("SMA_".concat(name())));

@@ -68,7 +68,7 @@ public final class PeBlock {
         words.set(EPOCH_OFFSET, epoch);
     }
 
-    /** Whether it has made its last {@code close}, and has not begun another {@code init}. */
+    /** Whether the PE has made its last {@code close}, and has not begun another {@code init}. */
     public boolean isClosed() {
         long epoch = epoch();
         return epoch > 0 && epoch % 2 == 0;
@@ -82,7 +82,7 @@ public final class PeBlock {
         words.set(EXITED_OFFSET, 1);
     }
 
-    /** Whether it is a joined PE that has exited without closing. Under the launcher a death ends the job instead. */
+    /** Whether this is a joined PE that has exited without closing. Under the launcher a death ends the job instead. */
     public boolean hasDied() {
         return words.get(EXITED_OFFSET) == DIED;
     }
@@ -91,7 +91,7 @@ public final class PeBlock {
         words.set(EXITED_OFFSET, DIED);
     }
 
-    /** Whether it can do nothing more for a PE that is in the given epoch. */
+    /** Whether this PE can do nothing more for a peer in the given epoch. */
     public boolean hasLeft(long epoch) {
         return hasExited() || epoch() > epoch;
     }

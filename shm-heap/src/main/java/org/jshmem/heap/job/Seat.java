@@ -66,7 +66,7 @@ public final class Seat {
         words = new ControlWords(area);
     }
 
-    /** The process that took it last, which may have gone since; 0 if none has. */
+    /** The process that took the seat last, which may have gone since; 0 if none has. */
     public long pid() {
         return words.get(PID_OFFSET);
     }

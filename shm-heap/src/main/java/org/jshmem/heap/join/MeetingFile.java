@@ -77,7 +77,7 @@ final class MeetingFile implements Closeable {
         }
     }
 
-    /** Opens a job's file, or makes it. It is that job's only if it {@link #hasName} once the gate is held. */
+    /** Opens or makes a job's file. The file is the job's only if {@link #hasName} holds under the gate. */
     static MeetingFile open(String job) throws IOException {
         Path path = FOLDER.resolve(PREFIX + URLEncoder.encode(job, UTF_8));
         while (true) {

@@ -28,18 +28,18 @@ public final class LinuxProcess {
         return parent > 0 ? Optional.of(new LinuxProcess(Long.toString(parent))) : Optional.empty();
     }
 
-    /** The user that owns the files that it makes: the last of its four user ids. */
+    /** The owner of the files that the process makes: the last of the four user ids. */
     public long userId() {
         String ids = KernelFiles.valueOf(files.read("status"), "Uid:");
         return KernelFiles.numberAfter(ids.substring(ids.lastIndexOf('\t') + 1), "", -1);
     }
 
-    /** Whether it was started with this variable, and with the value that the calling process has. */
+    /** Whether the process was started with this variable, and with the value that the calling process has. */
     public boolean sharesVariable(String name) {
         return "\0".concat(files.read("environ")).contains("\0" + name + "=" + System.getenv(name) + "\0");
     }
 
-    /** Whether it holds a file open that has, or had, the text in its path. */
+    /** Whether the process holds a file open whose path has, or had, the text. */
     public boolean hasOpen(String text) {
         try {
             descriptorOf(text);

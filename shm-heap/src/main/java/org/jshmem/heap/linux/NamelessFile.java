@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * An open file that is in no folder, so that it goes when its last user does, however that one ends.
+ * An open file in no folder. The file goes when the last process that uses it ends, in whatever way.
  *
  * @param path where its owner's other processes can open it: {@code /proc/<pid>/fd/<n>}
  * @param handle what keeps it open
