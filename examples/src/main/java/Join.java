@@ -6,7 +6,7 @@ void main(String[] files) throws IOException {
     record Order(long customer, long cents) {}
     record Total(String name, long cents) {}
     if (files.length != 2) throw new IllegalArgumentException("usage: shmemrun [-n PES] Join.java CUSTOMERS ORDERS");
-    Comparator<Total> most = Comparator.comparingLong(Total::cents).thenComparing(Total::name).reversed();
+    Comparator<Total> least = Comparator.comparingLong(Total::cents).thenComparing(Total::name);
     try (Shmem shmem = Shmem.init();
             Stream<String[]> people = shmem.world().lines(Path.of(files[0]), 1).map(row -> row.split(","));
             Stream<String[]> sales = shmem.world().lines(Path.of(files[1]), 1).map(row -> row.split(","))) {
@@ -15,9 +15,11 @@ void main(String[] files) throws IOException {
         Map<Long, Long> spent = world.route(Order.class, orders, order -> world.owner(order.customer)).stream()
                 .collect(Collectors.toMap(Order::customer, Order::cents, Long::sum));
         List<Customer> customers = people.map(f -> new Customer(Long.parseLong(f[0]), f[1])).toList();
-        Stream<Total> totals = world.route(Customer.class, customers, customer -> world.owner(customer.id)).stream()
-                .map(customer -> new Total(customer.name, spent.getOrDefault(customer.id, 0L)));
-        List<Total> best = world.collect(Total.class, totals.sorted(most).limit(10).toList());
-        if (world.myPe() == 0) best.stream().sorted(most).limit(10).forEach(IO::println);
+        Queue<Total> best = new PriorityQueue<>(least);
+        for (Customer c : world.route(Customer.class, customers, customer -> world.owner(customer.id))) {
+            if (best.add(new Total(c.name, spent.getOrDefault(c.id, 0L))) && best.size() > 10) best.remove();
+        }
+        List<Total> all = world.collect(Total.class, best);
+        if (world.myPe() == 0) all.stream().sorted(least.reversed()).limit(10).forEach(IO::println);
     }
 }
