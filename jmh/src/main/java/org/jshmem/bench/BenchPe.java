@@ -109,6 +109,7 @@ final class BenchPe {
         return switch (metric.group) {
             case ARRAYS -> Timing.LARGE;
             case MESSAGES -> Timing.STREAM;
+            case RECORDS -> metric == Metric.ROUTE_1M ? Timing.ALLOCATING : Timing.STREAM;
             default -> Timing.FULL;
         };
     }

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.jshmem.bench.harness.Result;
@@ -25,9 +24,9 @@ final class GroupBy {
         try (TemporaryFolder folder = new TemporaryFolder()) {
             String file = writeRows(folder.path.resolve("rows.csv"), brief ? 20_000 : 5_000_000, keys);
             // The mailbox runs between the twins, so that it is next in time to both.
-            Finished streams = runTwin(pes, file);
+            Finished streams = Launches.onStreams(pes, GroupByOnStreams.class, file);
             Finished own = launches.launch(metric, launches.isAskedToBind(), GroupByOnPes.class, List.of(file));
-            Finished concurrent = runTwin(pes, file, CONCURRENT.name());
+            Finished concurrent = Launches.onStreams(pes, GroupByOnStreams.class, file, CONCURRENT.name());
             WholeProgram.requireSameChecksum(own, streams, metric.idOf(STREAMS));
             WholeProgram.requireSameChecksum(own, concurrent, metric.idOf(CONCURRENT));
             return List.of(
@@ -45,15 +44,5 @@ final class GroupBy {
             }
         }
         return file.toString();
-    }
-
-    private static Finished runTwin(int threads, String... arguments) throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(List.of(Launches.jdkTool("java")));
-        command.addAll(WholeProgram.TUNED_JVM);
-        // The main thread works too.
-        command.add("-Djava.util.concurrent.ForkJoinPool.common.parallelism=" + (threads - 1));
-        command.addAll(List.of("-cp", Jobs.CLASS_PATH, GroupByOnStreams.class.getName()));
-        command.addAll(List.of(arguments));
-        return Finished.run(command).orFail(GroupByOnStreams.class.getSimpleName());
     }
 }

@@ -70,6 +70,9 @@ final class Jobs {
         if (first.isWholeProgram()) {
             return withRatio(WholeProgram.of(first).measure(first, conditions.pes, brief, launches, cPeers, log));
         }
+        if (first.isRecordProgram()) {
+            return new RecordPrograms(first, conditions.pes, brief, launches).measure();
+        }
         if (first.isGroupBy()) {
             return withRatio(GroupBy.measure(first, conditions.pes, brief, launches));
         }
@@ -151,6 +154,7 @@ final class Jobs {
                 || metric.isWholeProgram()
                 || metric.isGlobalProgram()
                 || metric.isGroupBy()
+                || metric.isRecordProgram()
                 || metric == Metric.RESIDENT
                 || metric == Metric.SLOWEST_PE
                 || metric.isKernel()

@@ -66,7 +66,7 @@ final class Launches {
         return medianAndWorst(metric, bytes, nanos);
     }
 
-    private static List<Result> medianAndWorst(Metric metric, long bytes, double[] nanos) {
+    static List<Result> medianAndWorst(Metric metric, long bytes, double[] nanos) {
         return List.of(
                 Result.median(metric.id(), bytes, Statistics.median(nanos)),
                 new Result(
@@ -103,17 +103,32 @@ final class Launches {
         return Finished.run(command).orFail("the job for " + metric.id());
     }
 
-    /** Runs one of this jar's classes, which needs no other. */
+    /** Runs one of this jar's classes, which needs no others than those nested in it. */
     Finished launch(Metric metric, boolean bound, Class<?> main, List<String> arguments)
             throws IOException, InterruptedException {
-        String name = main.getName().replace('.', '/') + ".class";
-        try (TemporaryFolder classes = new TemporaryFolder();
-                InputStream bytes = Objects.requireNonNull(main.getResourceAsStream("/" + name))) {
-            Path file = classes.path.resolve(name);
-            Files.createDirectories(file.getParent());
-            Files.copy(bytes, file);
+        try (TemporaryFolder classes = new TemporaryFolder()) {
+            for (Class<?> nested : main.getNestMembers()) {
+                String name = nested.getName().replace('.', '/') + ".class";
+                Path file = classes.path.resolve(name);
+                Files.createDirectories(file.getParent());
+                try (InputStream bytes = Objects.requireNonNull(main.getResourceAsStream("/" + name))) {
+                    Files.copy(bytes, file);
+                }
+            }
             return launch(metric, bound, classes.path, main.getName(), arguments);
         }
+    }
+
+    /** Runs a twin whose parallel streams have that many threads, on a tuned JVM. */
+    static Finished onStreams(int threads, Class<?> main, String... arguments)
+            throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(List.of(jdkTool("java")));
+        command.addAll(WholeProgram.TUNED_JVM);
+        // The main thread works too.
+        command.add("-Djava.util.concurrent.ForkJoinPool.common.parallelism=" + (threads - 1));
+        command.addAll(List.of("-cp", Jobs.CLASS_PATH, main.getName()));
+        command.addAll(List.of(arguments));
+        return Finished.run(command).orFail(main.getSimpleName());
     }
 
     /** The start script names the {@code shmemrun} beside it. Without one, this JVM's class path has the launcher. */

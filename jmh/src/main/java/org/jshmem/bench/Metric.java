@@ -7,6 +7,7 @@ import static org.jshmem.bench.Metric.Group.GLOBAL;
 import static org.jshmem.bench.Metric.Group.LOOPS;
 import static org.jshmem.bench.Metric.Group.MESSAGES;
 import static org.jshmem.bench.Metric.Group.PROGRAMS;
+import static org.jshmem.bench.Metric.Group.RECORDS;
 import static org.jshmem.bench.Metric.Group.SWEEPS;
 import static org.jshmem.bench.Peer.inJava;
 
@@ -26,7 +27,9 @@ import org.jshmem.bench.messages.AeronTraffic;
 import org.jshmem.bench.messages.AgronaTraffic;
 import org.jshmem.bench.messages.Histogram;
 import org.jshmem.bench.messages.MailboxTraffic;
+import org.jshmem.bench.messages.RecordTraffic;
 import org.jshmem.bench.messages.Traffic;
+import org.jshmem.bench.records.Routes;
 import org.jshmem.bench.workloads.ArrayCollectives;
 import org.jshmem.bench.workloads.BlockWorkloads;
 import org.jshmem.bench.workloads.Jacobi;
@@ -144,6 +147,17 @@ enum Metric {
     GROUP_BY(MESSAGES, GroupBy.STREAMS, GroupBy.CONCURRENT),
     GROUP_BY_1M(MESSAGES, GroupBy.STREAMS, GroupBy.CONCURRENT),
 
+    RECORD_RATE(RECORDS, Traffic.SMALL_BYTES, RecordTraffic::recordRate, inJava("fields", RecordTraffic::fieldsRate)),
+    RECORD_ROUND_TRIP(
+            RECORDS,
+            Traffic.SMALL_BYTES,
+            RecordTraffic::recordRoundTrip,
+            inJava("fields", RecordTraffic::fieldsRoundTrip)),
+    ROUTE_1M(RECORDS, Routes.BYTES, Routes::route, inJava("packed", Routes::packed)),
+    RECORD_FIRST(RECORDS),
+    LINES(RECORDS, GroupBy.STREAMS),
+    JOIN(RECORDS, GroupBy.STREAMS, GroupBy.CONCURRENT),
+
     TIMER(SWEEPS),
     PUT_LATENCY(SWEEPS, 0, BlockWorkloads::put),
     GET_LATENCY(SWEEPS, 0, BlockWorkloads::get),
@@ -172,6 +186,7 @@ enum Metric {
         GLOBAL,
         ARRAYS,
         MESSAGES,
+        RECORDS,
         SWEEPS,
         PROGRAMS
     }
@@ -256,7 +271,11 @@ enum Metric {
     }
 
     boolean isGroupBy() {
-        return peers.contains(GroupBy.STREAMS);
+        return this == GROUP_BY || this == GROUP_BY_1M;
+    }
+
+    boolean isRecordProgram() {
+        return group == RECORDS && setup == null;
     }
 
     boolean hasPercentiles() {

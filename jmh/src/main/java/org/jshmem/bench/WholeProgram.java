@@ -101,21 +101,26 @@ record WholeProgram(
         }
     }
 
+    /** Compiles one of the examples into a folder. */
+    static void compile(String example, Path classes) throws IOException, InterruptedException {
+        Path source = Path.of(System.getProperty("jshmem.bench.examples", "examples"), example + ".java");
+        Finished.run(List.of(
+                        Launches.jdkTool("javac"),
+                        "-J-XX:TieredStopAtLevel=1",
+                        "-proc:none",
+                        VECTOR_API,
+                        "-cp",
+                        Jobs.CLASS_PATH,
+                        "-d",
+                        classes.toString(),
+                        source.toString()))
+                .orFail("compiling " + source);
+    }
+
     private Finished runExample(Metric metric, boolean brief, Launches launches)
             throws IOException, InterruptedException {
-        Path source = Path.of(System.getProperty("jshmem.bench.examples", "examples"), example + ".java");
         try (TemporaryFolder classes = new TemporaryFolder()) {
-            Finished.run(List.of(
-                            Launches.jdkTool("javac"),
-                            "-J-XX:TieredStopAtLevel=1",
-                            "-proc:none",
-                            VECTOR_API,
-                            "-cp",
-                            Jobs.CLASS_PATH,
-                            "-d",
-                            classes.path.toString(),
-                            source.toString()))
-                    .orFail("compiling " + source);
+            compile(example, classes.path);
             // A small job goes first, so that the timed one does not read the Vector API's classes from the disk.
             Finished small = launch(metric, launches, classes.path, briefSizes);
             return brief ? small : launch(metric, launches, classes.path, sizes);

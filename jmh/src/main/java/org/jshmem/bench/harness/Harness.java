@@ -32,6 +32,9 @@ public final class Harness {
         /** For operations of milliseconds, in which the cost of the call itself is lost. */
         public static final Timing LARGE = new Timing(300e6, 6000e6, 100, 200e6, 20e6, 15, 1500e6);
 
+        /** For operations that fill the Java heap. In short batches that take turns, one rival gets all the collections. */
+        public static final Timing ALLOCATING = new Timing(300e6, 1000e6, 10, 400e6, 400e6, 7, 3000e6);
+
         /** For streams, whose rings fill only in long batches, so that the JIT has more to compile after priming. */
         public static final Timing STREAM = new Timing(300e6, 6000e6, PRIMING_COLLECTIVES, 1000e6, 20e6, 15, 2500e6);
 
