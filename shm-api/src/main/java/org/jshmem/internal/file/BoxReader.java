@@ -1,8 +1,8 @@
 package org.jshmem.internal.file;
 
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -16,11 +16,14 @@ import org.jshmem.internal.grid.Layout;
  * until a <i>tile</i> fits the processor's cache. The tile's numbers are then read, put into C order, converted and
  * stored, so the memory that a load needs does not grow with the array.
  */
-final class BoxReader {
+final class BoxReader implements AutoCloseable {
     private static final int TILE_BYTES = 1 << 20;
 
     /** A tile stays this wide in the part's memory for as long as it can be cut elsewhere, so stores fill cache lines. */
     private static final int KEPT_ROW_BYTES = 512;
+
+    /** In Fortran order each element of a row takes a read, and more would make the reads too short. */
+    private static final int MOST_KEPT_ELEMENTS = 128;
 
     /** Reading over a gap of this size costs less than another system call. */
     private static final int LONGEST_GAP_BYTES = 2048;
@@ -38,9 +41,10 @@ final class BoxReader {
     /** A number of the file has {@code 1 << shift} bytes. */
     private final int shift;
 
-    private byte[] asRead = {};
-    private byte[] inOrder = {};
-    private byte[] converted = {};
+    private final Arena arena = Arena.ofConfined();
+    private MemorySegment asRead = MemorySegment.NULL;
+    private MemorySegment inOrder = MemorySegment.NULL;
+    private MemorySegment converted = MemorySegment.NULL;
 
     BoxReader(FileChannel file, NpyHeader header, Layout inFile, Part part, Layout inMemory) {
         this.file = file;
@@ -78,7 +82,7 @@ final class BoxReader {
     /** The axis with the longest stride in the file, so that reads stay long, unless the stores would become short. */
     private int axisToCut(Box box, int[] axes) {
         long[] kept = new long[axes.length];
-        long wanted = KEPT_ROW_BYTES >> element.shift;
+        long wanted = Math.min(KEPT_ROW_BYTES >> element.shift, MOST_KEPT_ELEMENTS);
         for (int axis = axes.length - 1; axis >= 0; axis--) {
             kept[axis] = wanted;
             wanted = Math.ceilDiv(wanted, box.count(axis));
@@ -94,7 +98,6 @@ final class BoxReader {
     }
 
     private void readTile(Box tile, Runs runs) throws IOException {
-        int count = (int) tile.points();
         boolean sameBits = header.type().isStoredAs(element, header.order());
         Cursor dest = new Cursor(memory, element.shift, inMemory, tile);
         if (sameBits && tile.axes() == 1 && memory.isNative()) {
@@ -103,21 +106,30 @@ final class BoxReader {
         }
         asRead = atLeast(asRead, runs.length << shift);
         runs.read(runs.axes.length - 1, inFile.indexOf(tile), 0);
-        inOrder = atLeast(inOrder, (long) count << shift);
-        new Transposition(shift, tile.counts(), asRead, runs.strides, inOrder).run();
-        if (!sameBits) {
-            converted = atLeast(converted, (long) count << element.shift);
-            header.type().convert(inOrder, header.order(), element, converted, count);
+        Layout inBuffer = new Layout(0, runs.strides);
+        if (sameBits) {
+            Transposition.copy(shift, tile, asRead, inBuffer, memory, inMemory);
+            return;
         }
-        Cursor.of(MemorySegment.ofArray(sameBits ? inOrder : converted)).copyTo(dest);
+        inOrder = atLeast(inOrder, tile.points() << shift);
+        converted = atLeast(converted, tile.points() << element.shift);
+        Transposition.copy(shift, Box.whole(tile.counts()), asRead, inBuffer, inOrder, Layout.dense(tile.counts()));
+        header.type().convert(inOrder, header.order(), element, converted, (int) tile.points());
+        Cursor.of(converted).copyTo(dest);
+    }
+
+    @Override
+    public void close() {
+        arena.close();
     }
 
     private long startOf(long index) {
         return header.bytes() + (index << shift);
     }
 
-    private static byte[] atLeast(byte[] buffer, long bytes) {
-        return buffer.length >= bytes ? buffer : new byte[(int) bytes];
+    /** A buffer at least doubles when it grows, since the arena keeps the old one. */
+    private MemorySegment atLeast(MemorySegment buffer, long bytes) {
+        return buffer.byteSize() >= bytes ? buffer : arena.allocate(Math.max(bytes, 2 * buffer.byteSize()), PADDING_BYTES);
     }
 
     /** The runs of the file that hold a box, and their places in a buffer. A run takes one read. All counts numbers. */
@@ -163,8 +175,7 @@ final class BoxReader {
         /** Reads the runs along {@code axes[level]} and the axes before it. */
         void read(int level, long from, long to) throws IOException {
             if (level < covered) {
-                SharedFile.read(
-                        file, ByteBuffer.wrap(asRead, (int) (to << shift), (int) (runLength << shift)), startOf(from));
+                SharedFile.read(file, asRead.asSlice(to << shift, runLength << shift).asByteBuffer(), startOf(from));
                 return;
             }
             int axis = axes[level];

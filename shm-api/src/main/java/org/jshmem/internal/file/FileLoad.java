@@ -3,6 +3,7 @@ package org.jshmem.internal.file;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.jshmem.internal.grid.Box;
 import org.jshmem.internal.grid.Layout;
@@ -64,24 +65,21 @@ public final class FileLoad extends PartCollective {
     }
 
     private void read(SharedFile shared, NpyHeader header, Box mine, Layout layout) throws IOException {
-        if (part() instanceof GridPart) {
-            new BoxReader(shared.channel(), header, header.layout(), part(), layout).read(mine);
-        } else if (header.fortranOrder() && header.shape().size() > 1) {
+        Layout inFile = header.layout();
+        Layout inMemory = layout;
+        List<Box> boxes = List.of(mine);
+        boolean isRange = !(part() instanceof GridPart);
+        if (isRange && header.fortranOrder() && header.shape().size() > 1) {
             // The part is a range of the C order, which only the file's own shape can translate.
-            long[] shape = header.loadedShape();
-            long first = mine.start(0);
-            BoxReader reader = new BoxReader(
-                    shared.channel(),
-                    header,
-                    header.layout(),
-                    part(),
-                    Layout.dense(shape).movedBy(-first));
-            for (Box box : Box.covering(shape, first, first + mine.points())) {
+            inMemory = Layout.dense(header.loadedShape()).movedBy(-mine.start(0));
+            boxes = Box.covering(header.loadedShape(), mine.start(0), mine.start(0) + mine.points());
+        } else if (isRange) {
+            inFile = Layout.dense(new long[] {header.count()});
+        }
+        try (BoxReader reader = new BoxReader(shared.channel(), header, inFile, part(), inMemory)) {
+            for (Box box : boxes) {
                 reader.read(box);
             }
-        } else {
-            Layout flat = Layout.dense(new long[] {header.count()});
-            new BoxReader(shared.channel(), header, flat, part(), layout).read(mine);
         }
     }
 }

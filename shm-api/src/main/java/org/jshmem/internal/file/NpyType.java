@@ -86,8 +86,8 @@ public enum NpyType {
         return element.shift == shift && (shift == 0 || order.equals(ByteOrder.nativeOrder()));
     }
 
-    /** Makes elements, in this processor's byte order, of the first {@code count} numbers of an array. */
-    void convert(byte[] numbers, ByteOrder order, Element element, byte[] elements, int count) {
+    /** Makes elements, in this processor's byte order, of the first {@code count} numbers of a buffer. */
+    void convert(MemorySegment numbers, ByteOrder order, Element element, MemorySegment elements, int count) {
         if (element.shift == shift) {
             ValueLayout word = switch (shift) {
                 case 0 -> ValueLayout.JAVA_BYTE;
@@ -96,17 +96,17 @@ public enum NpyType {
                 default -> ValueLayout.JAVA_LONG_UNALIGNED;
             };
             MemorySegment.copy(
-                    MemorySegment.ofArray(numbers),
+                    numbers,
                     word.withOrder(order),
                     0,
-                    MemorySegment.ofArray(elements),
+                    elements,
                     word,
                     0,
                     count);
             return;
         }
-        ByteBuffer in = ByteBuffer.wrap(numbers).order(order);
-        ByteBuffer out = ByteBuffer.wrap(elements).order(ByteOrder.nativeOrder());
+        ByteBuffer in = numbers.asByteBuffer().order(order);
+        ByteBuffer out = elements.asByteBuffer().order(ByteOrder.nativeOrder());
         for (int i = 0; i < count; i++) {
             double value = narrowValue(in, i << shift);
             switch (element) {

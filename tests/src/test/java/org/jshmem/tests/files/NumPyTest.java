@@ -46,7 +46,7 @@ class NumPyTest {
             import itertools, numpy as np
             random = np.random.default_rng(2)
             types = 'b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16'.split()
-            small = [*itertools.product(types, '<>', 'CF', [(2, 1, 17, 3)]),
+            small = [*itertools.product(types, '<>', 'CF', [(43, 1, 2, 19)]),
                      *itertools.product(['u2', 'c8'], '>', 'F', [(7, 3), (2, 0, 3), ()])]
             large = [('f8', '<', 'F', (701, 903)), ('i8', '>', 'C', (400_003,)), ('u1', '<', 'F', (40, 53, 301)),
                      ('c8', '>', 'F', (150_001, 3)), ('f4', '<', 'F', (3, 300_001)), ('c16', '<', 'F', (301, 2, 307))]
