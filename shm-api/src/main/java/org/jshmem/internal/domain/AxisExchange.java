@@ -96,7 +96,7 @@ final class AxisExchange {
 
     /** Sends one message to each side, with some of the fields, and then receives one from each. */
     private void trade(SlabCopier copier, int shift, Object[] blocks, int from, int to, long call) {
-        long planeBytes = (long) slab.rows * slab.rowLength << shift;
+        long planeBytes = ((long) slab.rows * slab.rowLength) << shift;
         for (Side side : sides) {
             long start = side.neighbour.begin(call);
             long next = start;

@@ -28,7 +28,7 @@ public interface Tiling {
                 return Box.range(starts[member], starts[member + 1] - starts[member]);
             }
 
-            /** Not {@code Arrays.binarySearch}, which may find a member that has no points. */
+            // Not Arrays.binarySearch, which may find a member that has no points.
             @Override
             public int ownerAt(long position) {
                 int low = 0;
