@@ -17,13 +17,13 @@ import org.jshmem.internal.grid.Layout;
  * stored, so the memory that a load needs does not grow with the array.
  */
 final class BoxReader implements AutoCloseable {
-    private static final int TILE_BYTES = 1 << 20;
+    private static final int TILE_BYTES = 4 << 20;
 
     /** A tile stays this wide in the part's memory for as long as it can be cut elsewhere, so stores fill cache lines. */
     private static final int KEPT_ROW_BYTES = 512;
 
     /** In Fortran order each element of a row takes a read, and more would make the reads too short. */
-    private static final int MOST_KEPT_ELEMENTS = 128;
+    private static final int MOST_KEPT_ELEMENTS = 256;
 
     /** Reading over a gap of this size costs less than another system call. */
     private static final int LONGEST_GAP_BYTES = 2048;
