@@ -129,7 +129,9 @@ final class BoxReader implements AutoCloseable {
 
     /** A buffer at least doubles when it grows, since the arena keeps the old one. */
     private MemorySegment atLeast(MemorySegment buffer, long bytes) {
-        return buffer.byteSize() >= bytes ? buffer : arena.allocate(Math.max(bytes, 2 * buffer.byteSize()), PADDING_BYTES);
+        return buffer.byteSize() >= bytes
+                ? buffer
+                : arena.allocate(Math.max(bytes, 2 * buffer.byteSize()), PADDING_BYTES);
     }
 
     /** The runs of the file that hold a box, and their places in a buffer. A run takes one read. All counts numbers. */
@@ -175,7 +177,8 @@ final class BoxReader implements AutoCloseable {
         /** Reads the runs along {@code axes[level]} and the axes before it. */
         void read(int level, long from, long to) throws IOException {
             if (level < covered) {
-                SharedFile.read(file, asRead.asSlice(to << shift, runLength << shift).asByteBuffer(), startOf(from));
+                SharedFile.read(
+                        file, asRead.asSlice(to << shift, runLength << shift).asByteBuffer(), startOf(from));
                 return;
             }
             int axis = axes[level];

@@ -95,14 +95,7 @@ public enum NpyType {
                 case 2 -> ValueLayout.JAVA_INT_UNALIGNED;
                 default -> ValueLayout.JAVA_LONG_UNALIGNED;
             };
-            MemorySegment.copy(
-                    numbers,
-                    word.withOrder(order),
-                    0,
-                    elements,
-                    word,
-                    0,
-                    count);
+            MemorySegment.copy(numbers, word.withOrder(order), 0, elements, word, 0, count);
             return;
         }
         ByteBuffer in = numbers.asByteBuffer().order(order);
