@@ -118,7 +118,7 @@ final class Transposition {
     private void copyIntSquares(long from, long to, int squares) {
         long step = fromSteps[along];
         for (int i = 0; i < squares; i++) {
-            long in = from + 2 * i * step;
+            long in = from + 2L * i * step;
             storeInts(to + (long) i * Long.BYTES, toSteps[across], load(in), load(in + step));
         }
     }
@@ -126,7 +126,7 @@ final class Transposition {
     private void copyShortSquares(long from, long to, int squares) {
         long step = fromSteps[along];
         for (int i = 0; i < squares; i++) {
-            long in = from + 4 * i * step;
+            long in = from + 4L * i * step;
             long out = to + (long) i * Long.BYTES;
             storeShorts(out, toSteps[across], load(in), load(in + step), load(in + 2 * step), load(in + 3 * step));
         }
@@ -138,7 +138,7 @@ final class Transposition {
         for (int odd = 0; odd < 2; odd++) {
             int bits = odd * Byte.SIZE;
             for (int i = 0; i < squares; i++) {
-                long in = from + 8 * i * step;
+                long in = from + 8L * i * step;
                 storeShorts(
                         to + odd * toSteps[across] + (long) i * Long.BYTES,
                         2 * toSteps[across],
