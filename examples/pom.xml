@@ -15,7 +15,7 @@
 
   <properties>
     <jshmem.unpublished>true</jshmem.unpublished>
-    <!-- Each example is one file in the unnamed package, and compiles against the library alone. -->
+    <!-- Each example is one file in the unnamed package, and compiles against the library alone, but for Fft. -->
     <errorprone.options>-Xep:DefaultPackage:OFF</errorprone.options>
     <nullaway.scope>-XepOpt:NullAway:AnnotatedPackages=[A-Z][A-Za-z]*,com.example</nullaway.scope>
   </properties>
@@ -32,21 +32,17 @@
       <version>${jmh.version}</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <!-- For Fft. -->
+      <groupId>com.github.wendykierp</groupId>
+      <artifactId>JTransforms</artifactId>
+      <version>3.2</version>
+    </dependency>
   </dependencies>
 
   <!-- The starter is a project of its own. Its sources join the build to be formatted and linted. -->
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <compilerArgs combine.children="append">
-            <!-- For Jacobi. -->
-            <arg>--add-modules=jdk.incubator.vector</arg>
-            <arg>-Xlint:-incubating</arg>
-          </compilerArgs>
-        </configuration>
-      </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>build-helper-maven-plugin</artifactId>

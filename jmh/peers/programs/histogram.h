@@ -3,23 +3,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
+
+#include "clock.h"
 
 /* Of each PE in a batch. Across hosts one takes microseconds. */
 #define UPDATES (ACROSS_HOSTS ? 1000 : 400000)
-#define WARM_BATCHES 5
-#define BATCHES 15
-
-static double now(void) {
-    struct timespec t;
-    clock_gettime(CLOCK_MONOTONIC, &t);
-    return t.tv_sec * 1e9 + t.tv_nsec;
-}
-
-static int ascending(const void *a, const void *b) {
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
 
 int main(void) {
     shmem_init();
@@ -56,8 +44,7 @@ int main(void) {
             fprintf(stderr, NAME ": wrong result\n");
             shmem_global_exit(1);
         }
-        qsort(samples, BATCHES, sizeof *samples, ascending);
-        printf(NAME "\t%.2f\n", samples[BATCHES / 2]);
+        printf(NAME "\t%.2f\n", median(samples));
         fflush(stdout);
     }
     shmem_finalize();

@@ -1,47 +1,61 @@
-/* The example Jacobi on MPI: the halos travel while the inner rows are computed. Arguments: SIZE STEPS */
+/* Jacobi on a square or a cube, on MPI. Each rank has a band of layers: a square's rows, or a cube's planes. The halos
+ * travel while the inner layers are computed. Arguments: AXES SIZE STEPS */
 #include "twin.h"
 
-static long size, width;
+static bool cube;
+static long size, width, layer;
 
-static void relax(const double *restrict from, double *restrict to, long row) {
-    for (long i = row * width + 1; i <= row * width + size; i++)
-        to[i] = 0.25 * ((from[i - width] + from[i + width]) + (from[i - 1] + from[i + 1]));
+static void relax(const double *restrict from, double *restrict to, long at) {
+    if (!cube) {
+        for (long i = at * layer + 1; i <= at * layer + size; i++)
+            to[i] = 0.25 * ((from[i - width] + from[i + width]) + (from[i - 1] + from[i + 1]));
+        return;
+    }
+    for (long first = at * layer + width + 1; first <= at * layer + size * width + 1; first += width)
+        for (long i = first; i < first + size; i++)
+            to[i] = 1.0 / 6 * (((from[i - layer] + from[i + layer]) + (from[i - width] + from[i + width])) +
+                               (from[i - 1] + from[i + 1]));
 }
 
 int main(int argc, char **argv) {
     start(&argc, &argv);
-    require(argc == 3, "usage: SIZE STEPS");
-    size = atol(argv[1]);
+    require(argc == 4, "usage: AXES SIZE STEPS");
+    cube = atol(argv[1]) == 3;
+    size = atol(argv[2]);
     width = size + 2;
-    long steps = atol(argv[2]), rows_above = size * me / npes, rows = size * (me + 1) / npes - rows_above;
+    layer = cube ? width * width : width;
+    long steps = atol(argv[3]), before = size * me / npes, layers = size * (me + 1) / npes - before;
     int above = me > 0 ? me - 1 : MPI_PROC_NULL, below = me < npes - 1 ? me + 1 : MPI_PROC_NULL;
 
-    /* Half a page out of step, as in the example. */
-    long spacing = ((rows + 2) * width + 511) / 512 * 512 + 256;
+    /* Half a page out of step, as in the Java programs. */
+    long spacing = ((layers + 2) * layer + 511) / 512 * 512 + 256;
     double *bands[2] = {allocate(2 * spacing * sizeof(double))};
     bands[1] = bands[0] + spacing;
-    for (long row = 0; row < rows + 2; row++)
+    for (long first = 0; first < (layers + 2) * layer; first += width) {
+        long row = (before * layer + first) / width, base = 7 * (row / width) + 31 * (row % width);
         for (long column = 0; column < width; column++)
-            bands[0][row * width + column] = bands[1][row * width + column] =
-                (31 * (rows_above + row) + 17 * column) % 101;
+            bands[0][first + column] = bands[1][first + column] = (base + 17 * column) % 101;
+    }
 
     for (long step = 1; step <= steps; step++) {
         double *from = bands[(step - 1) % 2], *to = bands[step % 2];
         MPI_Request halos[4];
-        MPI_Irecv(to, width, MPI_DOUBLE, above, 0, MPI_COMM_WORLD, &halos[0]);
-        MPI_Irecv(to + (rows + 1) * width, width, MPI_DOUBLE, below, 0, MPI_COMM_WORLD, &halos[1]);
+        MPI_Irecv(to, layer, MPI_DOUBLE, above, 0, MPI_COMM_WORLD, &halos[0]);
+        MPI_Irecv(to + (layers + 1) * layer, layer, MPI_DOUBLE, below, 0, MPI_COMM_WORLD, &halos[1]);
         relax(from, to, 1);
-        relax(from, to, rows);
-        MPI_Isend(to + width, width, MPI_DOUBLE, above, 0, MPI_COMM_WORLD, &halos[2]);
-        MPI_Isend(to + rows * width, width, MPI_DOUBLE, below, 0, MPI_COMM_WORLD, &halos[3]);
-        for (long row = 2; row < rows; row++) relax(from, to, row);
+        relax(from, to, layers);
+        MPI_Isend(to + layer, layer, MPI_DOUBLE, above, 0, MPI_COMM_WORLD, &halos[2]);
+        MPI_Isend(to + layers * layer, layer, MPI_DOUBLE, below, 0, MPI_COMM_WORLD, &halos[3]);
+        for (long at = 2; at < layers; at++) relax(from, to, at);
         MPI_Waitall(4, halos, MPI_STATUSES_IGNORE);
     }
 
     uint64_t checksum = 0, bits;
-    for (long i = width; i < (rows + 1) * width; i++) {
-        memcpy(&bits, &bands[steps % 2][i], sizeof bits);
-        checksum += bits;
-    }
+    for (long at = 1; at <= layers; at++)
+        for (long row = cube ? 1 : 0; row <= (cube ? size : 0); row++)
+            for (long column = 1; column <= size; column++) {
+                memcpy(&bits, &bands[steps % 2][at * layer + row * width + column], sizeof bits);
+                checksum += bits;
+            }
     return finish(checksum);
 }

@@ -108,6 +108,7 @@ final class BenchPe {
         }
         return switch (metric.group) {
             case ARRAYS -> Timing.LARGE;
+            case DOMAINS -> metric.bytes > Pe.PAGE_BYTES ? Timing.LARGE : Timing.FULL;
             case MESSAGES -> Timing.STREAM;
             case RECORDS -> metric == Metric.ROUTE_1M ? Timing.ALLOCATING : Timing.STREAM;
             default -> Timing.FULL;

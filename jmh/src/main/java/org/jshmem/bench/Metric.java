@@ -3,6 +3,7 @@ package org.jshmem.bench;
 import static org.jshmem.bench.Metric.Group.ARRAYS;
 import static org.jshmem.bench.Metric.Group.COLD;
 import static org.jshmem.bench.Metric.Group.CORE;
+import static org.jshmem.bench.Metric.Group.DOMAINS;
 import static org.jshmem.bench.Metric.Group.GLOBAL;
 import static org.jshmem.bench.Metric.Group.LOOPS;
 import static org.jshmem.bench.Metric.Group.MESSAGES;
@@ -17,6 +18,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jshmem.bench.domain.Exchanges;
 import org.jshmem.bench.global.GlobalLoops;
 import org.jshmem.bench.harness.Pe;
 import org.jshmem.bench.harness.Workload;
@@ -104,6 +106,14 @@ enum Metric {
     PROGRAM_CG(GLOBAL, WholeProgram.THREADS),
     PROGRAM_HISTOGRAM(GLOBAL, WholeProgram.THREADS),
 
+    EXCHANGE_2D(DOMAINS, Exchanges.SQUARE_BYTES, Exchanges.ofSquares(false), new Peer.InC("sendrecv")),
+    EXCHANGE_2D_PERIODIC(DOMAINS, Exchanges.SQUARE_BYTES, Exchanges.ofSquares(true), new Peer.InC("sendrecv")),
+    EXCHANGE_3D(DOMAINS, Exchanges.CUBE_BYTES, Exchanges.ofCubes(false), new Peer.InC("sendrecv")),
+    EXCHANGE_3D_PERIODIC(DOMAINS, Exchanges.CUBE_BYTES, Exchanges.ofCubes(true), new Peer.InC("sendrecv")),
+    PROGRAM_DOMAIN_2D(DOMAINS, WholeProgram.MPI, WholeProgram.THREADS),
+    PROGRAM_DOMAIN_3D(DOMAINS, WholeProgram.MPI, WholeProgram.THREADS),
+    PROGRAM_DOMAIN_PLAIN(DOMAINS, WholeProgram.MPI, WholeProgram.THREADS),
+
     ALLREDUCE_ARRAY(
             ARRAYS,
             ArrayCollectives.BYTES,
@@ -184,6 +194,7 @@ enum Metric {
         COLD,
         LOOPS,
         GLOBAL,
+        DOMAINS,
         ARRAYS,
         MESSAGES,
         RECORDS,

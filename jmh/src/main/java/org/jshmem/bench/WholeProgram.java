@@ -6,27 +6,39 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jshmem.bench.domain.JacobiWithSignals;
+import org.jshmem.bench.domain.StencilOnDomain;
 import org.jshmem.bench.harness.Result;
 import org.jshmem.bench.twins.GupsOnThreads;
 import org.jshmem.bench.twins.JacobiOnThreads;
 import org.jshmem.bench.twins.SortOnThreads;
 
 /**
- * An example and its two twins, each timed from launch to exit. All three are compiled beforehand, and must print the
+ * A program on PEs and its two twins, each timed from launch to exit. All three are compiled beforehand, and must print the
  * same checksum.
  *
- * @param options the example's own
- * @param sizes the arguments of all three, for about 5 s on two PEs
+ * @param options the first arguments of the program on PEs
+ * @param twinOptions the first arguments of the twins
+ * @param sizes the further arguments of all three, for about 5 s on two PEs
  * @param briefSizes those for a run that only checks
  * @param inC a program of {@code peers/programs}
  */
 record WholeProgram(
-        String example,
+        Main main,
         List<String> options,
+        List<String> twinOptions,
         List<String> sizes,
         List<String> briefSizes,
         String inC,
         Class<?> onThreads) {
+    /** Where the program on PEs is. */
+    sealed interface Main {}
+
+    record Example(String name) implements Main {}
+
+    record InThisJar(Class<?> type) implements Main {}
+
     static final Peer MPI = new Peer.Twin("mpi");
     static final Peer THREADS = new Peer.Twin("threads");
 
@@ -43,20 +55,26 @@ record WholeProgram(
 
     static WholeProgram of(Metric metric) {
         return switch (metric) {
-            case PROGRAM_JACOBI -> jacobi("--vector", "--no-check");
-            case PROGRAM_JACOBI_PLAIN -> jacobi("--no-check");
+            case PROGRAM_JACOBI -> jacobi(new InThisJar(JacobiWithSignals.class), List.of("vector"), 2, 1024, 5000);
+            case PROGRAM_JACOBI_PLAIN ->
+                jacobi(new InThisJar(JacobiWithSignals.class), List.of("plain"), 2, 1024, 5000);
+            case PROGRAM_DOMAIN_2D -> jacobi(new InThisJar(StencilOnDomain.class), List.of("2"), 2, 1024, 20_000);
+            case PROGRAM_DOMAIN_3D -> jacobi(new InThisJar(StencilOnDomain.class), List.of("3"), 3, 256, 400);
+            case PROGRAM_DOMAIN_PLAIN -> jacobi(new Example("Jacobi"), List.of(), 2, 1024, 20_000);
             case PROGRAM_SORT ->
                 new WholeProgram(
-                        "BucketSort",
+                        new Example("BucketSort"),
                         List.of("--no-check"),
+                        List.of(),
                         List.of("4000000", "100"),
                         List.of("5000", "2"),
                         "program_sort_mpi",
                         SortOnThreads.class);
             case PROGRAM_GUPS ->
                 new WholeProgram(
-                        "Gups",
+                        new Example("Gups"),
                         List.of("--no-check"),
+                        List.of(),
                         List.of("26"),
                         List.of("14"),
                         "program_gups_mpi",
@@ -65,12 +83,15 @@ record WholeProgram(
         };
     }
 
-    private static WholeProgram jacobi(String... options) {
+    /** The twins take the number of axes first. */
+    private static WholeProgram jacobi(Main main, List<String> options, int axes, int size, int steps) {
+        List<String> twinOptions = List.of(Integer.toString(axes));
         return new WholeProgram(
-                "Jacobi",
-                List.of(options),
-                List.of("1024", "5000"),
-                List.of("254", "5"),
+                main,
+                options,
+                twinOptions,
+                List.of(Integer.toString(size), Integer.toString(steps)),
+                List.of("38", "5"),
                 "program_jacobi_mpi",
                 JacobiOnThreads.class);
     }
@@ -78,10 +99,10 @@ record WholeProgram(
     /** The example's time, then its twins'. */
     List<Result> measure(Metric metric, int pes, boolean brief, Launches launches, CPeers cPeers, PrintWriter log)
             throws IOException, InterruptedException {
-        List<String> arguments = brief ? briefSizes : sizes;
+        List<String> arguments = joined(twinOptions, brief ? briefSizes : sizes);
         // The example runs between the twins, so that it is next in time to both.
         Optional<Finished> mpi = cPeers.program(inC, pes, arguments, log);
-        Finished own = runExample(metric, brief, launches);
+        Finished own = runOnPes(metric, brief, launches);
         Finished threads = runThreads(pes, arguments);
 
         List<Result> results = new ArrayList<>(List.of(Result.median(metric.id(), 0, own.nanos())));
@@ -108,7 +129,6 @@ record WholeProgram(
                         Launches.jdkTool("javac"),
                         "-J-XX:TieredStopAtLevel=1",
                         "-proc:none",
-                        VECTOR_API,
                         "-cp",
                         Jobs.CLASS_PATH,
                         "-d",
@@ -117,21 +137,31 @@ record WholeProgram(
                 .orFail("compiling " + source);
     }
 
-    private Finished runExample(Metric metric, boolean brief, Launches launches)
+    /** A small job goes first, so that the timed one does not read the Vector API's classes from the disk. */
+    private Finished runOnPes(Metric metric, boolean brief, Launches launches)
+            throws IOException, InterruptedException {
+        Finished small = launch(metric, launches, joined(options, briefSizes));
+        return brief ? small : launch(metric, launches, joined(options, sizes));
+    }
+
+    private Finished launch(Metric metric, Launches launches, List<String> arguments)
+            throws IOException, InterruptedException {
+        return switch (main) {
+            case InThisJar(Class<?> type) -> launches.launch(metric, launches.isAskedToBind(), type, arguments);
+            case Example(String name) -> launchExample(metric, launches, name, arguments);
+        };
+    }
+
+    private static Finished launchExample(Metric metric, Launches launches, String example, List<String> arguments)
             throws IOException, InterruptedException {
         try (TemporaryFolder classes = new TemporaryFolder()) {
             compile(example, classes.path);
-            // A small job goes first, so that the timed one does not read the Vector API's classes from the disk.
-            Finished small = launch(metric, launches, classes.path, briefSizes);
-            return brief ? small : launch(metric, launches, classes.path, sizes);
+            return launches.launch(metric, launches.isAskedToBind(), classes.path, example, arguments);
         }
     }
 
-    private Finished launch(Metric metric, Launches launches, Path classes, List<String> arguments)
-            throws IOException, InterruptedException {
-        List<String> all = new ArrayList<>(options);
-        all.addAll(arguments);
-        return launches.launch(metric, launches.isAskedToBind(), classes, example, all);
+    private static List<String> joined(List<String> first, List<String> further) {
+        return Stream.concat(first.stream(), further.stream()).toList();
     }
 
     private Finished runThreads(int threads, List<String> arguments) throws IOException, InterruptedException {

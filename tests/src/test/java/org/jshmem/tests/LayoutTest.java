@@ -154,7 +154,7 @@ class LayoutTest {
     @CsvSource(delimiter = '|', textBlock = """
             shm-junit | org.jshmem org.jshmem.launcher org.jshmem.junit org.junit.. org.opentest4j \
                         org.jshmem.internal.observer org.jshmem.internal.mailbox
-            examples  | org.jshmem com.example org.openjdk.jmh.annotations
+            examples  | org.jshmem com.example org.openjdk.jmh.annotations org.jtransforms..
             jmh       | org.jshmem org.jshmem.launcher org.jshmem.bench.. org.openjdk.jmh.. net.openhft.. picocli \
                         com.google.gson.. org.agrona.. io.aeron.. org.HdrHistogram
             """)

@@ -42,17 +42,8 @@ class ExamplesTest {
 
     @ParameterizedTest
     @ValueSource(ints = {1, 3, 8})
-    void jacobiEqualsTheSequentialRunWithUnevenBands(int pes) {
-        assertThat(run(pes, "Jacobi", 13, 51)).contains(" points/s", "Equal to the sequential run");
-    }
-
-    /** 37 points leave a remainder with vectors of any length. */
-    @Test
-    void jacobiInVectorsGivesThePlainFormsBits() {
-        String plain = run(1, "Jacobi", "--no-check", 37, 9);
-
-        assertThat(plain).doesNotContain("sequential");
-        assertThat(run(3, "Jacobi", "--vector", 37, 9)).contains(checksum(plain), "Equal to the sequential run");
+    void jacobiEqualsTheSequentialRunWithUnevenBlocks(int pes) {
+        assertThat(run(pes, "Jacobi", 13, 51)).contains(JacobiCheckpointTest.checksum(13, 51));
     }
 
     @Test
@@ -102,7 +93,7 @@ class ExamplesTest {
         "Hello, you",
         "Gups, 1G",
         "PingPong, 0",
-        "Jacobi, 1",
+        "Jacobi, 0",
         "BucketSort, 99999999999",
         "Bfs, --help",
         "ConjugateGradient, --help",
@@ -121,7 +112,6 @@ class ExamplesTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
         Gups       | 10   | indices, values, count)   | indices, values, count - 1) | were not restored
-        Jacobi     | 9    | to, at(rows), width,      | to, at(rows), width - 2,    | differs from the sequential
         BucketSort | 1000 | RANGE_BITS]++] = key      | RANGE_BITS]++] = key & ~1   | not those
         Bfs        | 10   | parents.set(v, neighbour) | parents.set(v, parents.get(v)) | leaves the tree
         MolecularDynamics | 7 | if (below != world.myPe()) | if (below < 0) | were not conserved
@@ -142,13 +132,6 @@ class ExamplesTest {
     private static String run(int pes, String example, Object... arguments) {
         assumeTrue(Effort.FULL || pes < 8 || example.equals("Bfs"), "only in a full run");
         return Examples.job(pes, example, arguments).run().assertHealthy().out();
-    }
-
-    private static String checksum(String output) {
-        return output.lines()
-                .filter(line -> line.startsWith("Checksum"))
-                .findFirst()
-                .orElseThrow();
     }
 
     /** The textbook recurrence, on the example's sequences. */

@@ -3,64 +3,105 @@ package org.jshmem.tests.examples;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.jshmem.internal.file.NpyHeader;
+import java.util.stream.Stream;
 import org.jshmem.tests.support.Command;
+import org.jshmem.tests.support.NumPy;
 import org.jshmem.tests.support.Running;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Each run compares its result with a sequential one from step 1, so a wrong row, halo or step fails it. */
+/** Each run's checksum is compared with a sequential run's from step 1, so a wrong row, halo or step fails it. */
 class JacobiCheckpointTest {
-    private static final String RIGHT = "Equal to the sequential run";
-
-    private final Path file;
-
-    JacobiCheckpointTest(@TempDir Path folder) {
-        file = folder.resolve("grid.npy");
-    }
+    @TempDir
+    Path folder;
 
     @Test
     void itGoesOnFromAnOddOrEvenStepOnAnotherNumberOfPes() {
-        assertThat(jacobi(2, 13, 7).run().assertHealthy().out()).contains(RIGHT).doesNotContain("Restarting");
-        assertThat(jacobi(5, 13, 12).run().assertHealthy().out()).contains("after step 7\n", RIGHT);
-        assertThat(jacobi(3, 13, 20).run().assertHealthy().out()).contains("after step 12\n", RIGHT);
+        assertGoesOn(2, 13, 0, 7);
+        assertGoesOn(5, 13, 7, 12);
+        assertGoesOn(4, 13, 12, 20);
+
+        assertThat(folder.toFile().list()).containsExactly("step-20.npy");
+        String script = """
+                import numpy as np
+                grid = np.load('step-20.npy')
+                print(grid.shape, 'Checksum %016x' % grid.view('u8').sum(), grid[2, 11], sep='\\n')
+                """;
+        assertThat(NumPy.script(script).in(folder).run().assertHealthy().lines())
+                .containsExactly("(13, 13)", checksum(13, 20), String.valueOf(sequential(13, 20)[3][12]));
     }
 
     /** The grid is large enough not to have settled by then, after which any step would give the same result. */
     @Test
-    void itGoesOnFromWhereAKilledJobLastSaved() throws IOException {
+    void itGoesOnFromWhereAKilledJobLastSaved() {
         try (Running job = jacobi(2, 300, 999_999_999).start()) {
-            job.until("a checkpoint", () -> Files.exists(file));
+            job.until("a checkpoint", () -> lastSaved() > 0);
             ProcessHandle.of(job.pid()).orElseThrow().destroyForcibly();
             job.await().assertStatus(137);
         }
-        int saved = savedStep();
+        int saved = lastSaved();
 
         assertThat(saved % 1000).isZero();
-        assertThat(jacobi(1, 300, saved + 5).run().assertHealthy().out()).contains("after step " + saved + "\n", RIGHT);
+        assertGoesOn(1, 300, saved, saved + 5);
     }
 
     @Test
-    void aCheckpointThatDoesNotFitIsRefusedAndKept() throws IOException {
-        jacobi(1, 13, 7).run().assertHealthy();
+    void aCheckpointThatDoesNotFitIsKept() throws IOException {
+        assertGoesOn(1, 13, 0, 7);
+        Path file = folder.resolve("step-7.npy");
         byte[] saved = Files.readAllBytes(file);
 
-        assertThat(jacobi(2, 14, 9).run().assertStatus(1).err()).contains(file + ": it has 196 elements");
-        assertThat(jacobi(2, 13, 6).run().assertStatus(1).err()).contains(file + " holds step 7");
+        assertThat(jacobi(2, 14, 9).run().assertStatus(1).err()).contains(file + ": its shape is (13, 13)");
+        assertGoesOn(2, 13, 0, 6);
         assertThat(file).hasBinaryContent(saved);
     }
 
-    private Command jacobi(int pes, int size, int steps) {
-        return Examples.job(pes, "Jacobi", "--checkpoint", file, size, steps);
+    /** What the example must print. */
+    static String checksum(int size, int steps) {
+        double[][] grid = sequential(size, steps);
+        long sum = 0;
+        for (int i = 1; i <= size; i++) {
+            for (int j = 1; j <= size; j++) {
+                sum += Double.doubleToRawLongBits(grid[i][j]);
+            }
+        }
+        return "Checksum %016x".formatted(sum);
     }
 
-    private int savedStep() throws IOException {
-        return (int) ByteBuffer.wrap(Files.readAllBytes(file))
-                .order(ByteOrder.LITTLE_ENDIAN)
-                .getDouble(NpyHeader.WRITTEN_BYTES);
+    private static double[][] sequential(int size, int steps) {
+        double[][][] grids = new double[2][size + 2][size + 2];
+        for (int i = 0; i < size + 2; i++) {
+            for (int j = 0; j < size + 2; j++) {
+                grids[0][i][j] = grids[1][i][j] = (31 * i + 17 * j) % 101;
+            }
+        }
+        for (int step = 1; step <= steps; step++) {
+            double[][] in = grids[(step - 1) % 2];
+            for (int i = 1; i <= size; i++) {
+                for (int j = 1; j <= size; j++) {
+                    grids[step % 2][i][j] = 0.25 * ((in[i - 1][j] + in[i + 1][j]) + (in[i][j - 1] + in[i][j + 1]));
+                }
+            }
+        }
+        return grids[steps % 2];
+    }
+
+    private void assertGoesOn(int pes, int size, int from, int to) {
+        assertThat(jacobi(pes, size, to).run().assertHealthy().lines())
+                .containsExactly("From step " + from + " to " + to, checksum(size, to));
+    }
+
+    private Command jacobi(int pes, int size, int steps) {
+        return Examples.job(pes, "Jacobi", size, steps, folder);
+    }
+
+    private int lastSaved() {
+        return Stream.of(folder.toFile().list())
+                .filter(name -> name.endsWith(".npy"))
+                .mapToInt(name -> Integer.parseInt(name.replaceAll("\\D", "")))
+                .max()
+                .orElse(0);
     }
 }
