@@ -1,5 +1,15 @@
 <#include "types.ftl">
 <@pp.dropOutputFile/>
+<#-- Up to this many elements, single loads and stores copy a block sooner than a bulk copy does. -->
+<#assign SHORT_BLOCK = 4>
+<#-- Copies a short block without a loop, whose set-up would cost more than the block. -->
+<#macro shortBlock>
+<#list 0..<SHORT_BLOCK as i>
+            if (blockLength > ${i}) {
+                <#nested i>;
+            }
+</#list>
+</#macro>
 <#list types as type>
 <#assign t = type.t, T = type.T, word = type.word, WORD = type.word?upper_case>
 <#assign narrow = (type.shift == 3)?then("", "(${word}) ")>
@@ -12,6 +22,7 @@ import static org.jshmem.heap.Memory.FLAT;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Objects;
+import org.jshmem.heap.Memory;
 
 /**
  * Every access to {@code ${t}} elements of this host's file. The callers have checked the bounds. The methods that take
@@ -81,29 +92,20 @@ public final class ${T}Access extends ElementAccess {
         }
 </#if>
     }
-<#list {"read": "array[at + i] = getPlain(remote + ((long) i << SHIFT))",
-        "write": "setPlain(remote + ((long) i << SHIFT), array[at + i])"} as verb, copyElement>
+<#list ["read", "write"] as verb>
 
     /** The strides count elements. */
     static void ${verb}Blocks(
             long offset, long stride, ${t}[] array, int from, int arrayStride, int blockLength, int blocks) {
-        if (blockLength > SHORT_BLOCK) {
-            for (int block = 0; block < blocks; block++) {
-                long remote = offset + ((block * stride) << SHIFT);
-                int at = from + block * arrayStride;
+        for (int block = 0; blockLength > 0 && block < blocks; block++) {
+            long remote = offset + ((block * stride) << SHIFT);
+            int at = from + block * arrayStride;
+            if (blockLength > ${SHORT_BLOCK}) {
                 ${(verb == "read")?then("read(remote, array, at", "write(array, at, remote")}, blockLength);
+                continue;
             }
-            return;
-        }
-        for (int first = 0, last; blockLength > 0 && first < blocks; first = last) {
-            last = first + Math.min(BLOCKS_AT_ONCE, blocks - first);
-            for (int i = 0; i < blockLength; i++) {
-                for (int block = first; block < last; block++) {
-                    long remote = offset + ((block * stride) << SHIFT);
-                    int at = from + block * arrayStride;
-                    ${copyElement};
-                }
-            }
+<@shortBlock; i>${(verb == "read")?then(
+        "array[at + ${i}] = getPlain(remote + (${i} << SHIFT))", "setPlain(remote + (${i} << SHIFT), array[at + ${i}])")}</@>
         }
     }
 </#list>
@@ -223,9 +225,15 @@ public final class ${T}Access extends ElementAccess {
     }
 
     @Override
-    void copyStrided(long from, long fromStride, long to, long toStride, long count) {
-        for (long i = 0; i < count; i++) {
-            setPlain(to + ((i * toStride) << SHIFT), getPlain(from + ((i * fromStride) << SHIFT)));
+    void copyBlocks(long from, long fromStride, long to, long toStride, long blockLength, long blocks) {
+        for (long block = 0; blockLength > 0 && block < blocks; block++) {
+            long source = from + ((block * fromStride) << SHIFT);
+            long dest = to + ((block * toStride) << SHIFT);
+            if (blockLength > ${SHORT_BLOCK}) {
+                Memory.copy(source, dest, blockLength << SHIFT);
+                continue;
+            }
+<@shortBlock; i>setPlain(dest + (${i} << SHIFT), getPlain(source + (${i} << SHIFT)))</@>
         }
     }
 }
