@@ -42,7 +42,8 @@ class ConjugateGradientTest {
     /** For a right-hand side of ones, element i of 7, from 1, is i (8 - i) / 2. */
     @Test
     void itSolvesAFileAsWindowsAndFortranWriteItWithoutARace() throws IOException {
-        StringBuilder text = new StringBuilder("\u00ef\u00bb\u00bf" + BANNER + "Symmetric;% by Andr\u00c3\u00a9;; 7 7\t13");
+        StringBuilder text =
+                new StringBuilder("\u00ef\u00bb\u00bf" + BANNER + "Symmetric;% by Andr\u00c3\u00a9;; 7 7\t13");
         for (int i = 1; i <= 7; i++) {
             text.append(";%d %d 2.0D+00".formatted(i, i)).append(i > 1 ? ";  %d\t%d -1 ".formatted(i, i - 1) : "");
         }
