@@ -75,7 +75,8 @@ final class MolecularDynamics {
         cells = (int) (edge / CUTOFF);
         for (int id = world.myPe(); id < side * side * side; id += world.nPes()) {
             SplittableRandom random = new SplittableRandom(id);
-            Vector site = new Vector(id / side / side + 0.5, id / side % side + 0.5, id % side + 0.5);
+            int layer = id / side / side;
+            Vector site = new Vector(layer + 0.5, id / side % side + 0.5, id % side + 0.5);
             Vector velocity = new Vector(random.nextGaussian(), random.nextGaussian(), random.nextGaussian());
             atoms.add(new Atom(id, Vector.ZERO.plus(SPACING, site), velocity));
         }

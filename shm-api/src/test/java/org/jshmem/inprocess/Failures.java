@@ -7,7 +7,6 @@ import org.jshmem.DeadlockException;
 import org.jshmem.GlobalLock;
 import org.jshmem.LongArray;
 import org.jshmem.Shmem;
-import org.jshmem.ShmemException;
 import org.jshmem.atomics.sync.Epoch;
 import org.jshmem.atomics.sync.FlatRendezvous;
 import org.jshmem.heap.Attachment;
@@ -38,7 +37,7 @@ final class Failures {
     static void closeWithoutConnection() {
         Shmem shmem = Shmem.init();
         LongArray array = shmem.allocLongs(1);
-        InProcessTransport.failure = new ShmemException("the connection is lost");
+        InProcessTransport.failures = Integer.MAX_VALUE;
 
         assertThatThrownBy(shmem::close).hasMessageContaining("the connection is lost");
 
@@ -53,8 +52,8 @@ final class Failures {
             GlobalLock lock = shmem.allocLock();
             if (shmem.myPe() == 0) {
                 lock.lock();
-                InProcessTransport.failure = new OnceOnly();
-                assertThatThrownBy(lock::unlock).isInstanceOf(OnceOnly.class);
+                InProcessTransport.failures = 1;
+                assertThatThrownBy(lock::unlock).hasMessageContaining("the connection is lost");
             }
             shmem.barrierAll();
 
@@ -64,10 +63,5 @@ final class Failures {
                     .hasMessageContaining("unusable");
             shmem.barrierAll();
         }
-    }
-
-    /** A failure after which the transport works again. */
-    static final class OnceOnly extends RuntimeException {
-        private static final long serialVersionUID = 1;
     }
 }

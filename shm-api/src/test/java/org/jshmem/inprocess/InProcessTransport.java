@@ -6,6 +6,7 @@ import java.lang.invoke.VarHandle;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
+import org.jshmem.ShmemException;
 import org.jshmem.atomics.Action;
 import org.jshmem.atomics.ElementAccess;
 import org.jshmem.atomics.HostMemory;
@@ -26,8 +27,8 @@ public final class InProcessTransport implements Transport {
 
     static int mirrors;
 
-    /** If set, every call throws it. */
-    static volatile RuntimeException failure;
+    /** How many of the next calls fail, as on a lost connection. */
+    static volatile int failures;
 
     private final Queue<Runnable> pending = new ArrayDeque<>();
     private final Queue<Runnable> results = new ArrayDeque<>();
@@ -134,10 +135,10 @@ public final class InProcessTransport implements Transport {
     }
 
     private static void checkSound() {
-        RuntimeException thrown = failure;
-        if (thrown != null) {
-            failure = thrown instanceof Failures.OnceOnly ? null : thrown;
-            throw thrown;
+        int left = failures;
+        if (left > 0) {
+            failures = left - 1;
+            throw new ShmemException("the connection is lost");
         }
     }
 

@@ -86,6 +86,7 @@ public class OneSided {
     }
 
     @Benchmark
+    @SuppressWarnings("LockNotBeforeTry") // Nothing between the two calls can throw.
     public void lockUnlock() {
         lock.lock();
         lock.unlock();

@@ -78,6 +78,7 @@ public class Together {
     }
 
     @Benchmark
+    @SuppressWarnings("LockNotBeforeTry") // Nothing between the two calls can throw.
     public void contendedLock() {
         calls++;
         lock.lock();

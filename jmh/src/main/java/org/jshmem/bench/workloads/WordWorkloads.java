@@ -166,8 +166,11 @@ public final class WordWorkloads {
         Workload.Batch batch = (_, n) -> {
             for (int k = 0; k < n; k++) {
                 lock.lock();
-                target.put(0, target.get(0) + 1);
-                lock.unlock();
+                try {
+                    target.put(0, target.get(0) + 1);
+                } finally {
+                    lock.unlock();
+                }
             }
         };
         return new Workload(COMPETING, batch, countsAllOn0(pe, word));

@@ -15,6 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @SuppressWarnings({"ArrayRecordComponent", "UnusedVariable"})
+@SuppressWarnings("SameNameButDifferent") // Types match by their simple names.
 class RecordTypeTest {
     enum Colour {
         RED,

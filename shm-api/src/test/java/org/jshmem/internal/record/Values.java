@@ -20,6 +20,7 @@ final class Values {
 
     private Values() {}
 
+    @SuppressWarnings("JdkObsolete") // A list without random access is wanted too.
     static Object random(Type type, SplittableRandom random, int depth) throws ReflectiveOperationException {
         boolean primitive = type instanceof Class<?> plain && plain.isPrimitive();
         if (!primitive && depth > 0 && (depth > 6 || random.nextInt(6) == 0)) {

@@ -113,7 +113,7 @@ abstract class DomainChapter {
         long from = points * shmem.myPe() / shmem.nPes();
         long to = points * (shmem.myPe() + 1) / shmem.nPes();
         Symmetric all = type.alloc(shmem, Math.ceilDiv(points, shmem.nPes()));
-        Symmetric mine = all.slice(0, (int) (to - from));
+        Symmetric mine = all.slice(0, to - from);
         shmem.world().load(file, mine.array());
         List<Number> expected = LongStream.range(from, to)
                 .mapToObj(at -> DomainModel.valueAt(type, seed, at))
@@ -194,7 +194,7 @@ abstract class DomainChapter {
 
         assertEquals(List.of(1, n), cutOf(shmem, Domain.shape(10, 1000).halo(1)));
         assertEquals(List.of(n, 1), cutOf(shmem, Domain.shape(10, 1000).halo(0, 1)));
-        assertEquals(List.of(1, n), cutOf(shmem, Domain.shape(3, 100 * n).halo(2, 100)));
+        assertEquals(List.of(1, n), cutOf(shmem, Domain.shape(3, 100L * n).halo(2, 100)));
         assertEquals(List.of(n, 1), cutOf(shmem, Domain.shape(10, 1000).halo(1).parts(0, 1)));
         assertEquals(List.of(n, 1), cutOf(shmem, Domain.shape(1001, 800)));
         assertEquals(List.of(1, n), cutOf(shmem, Domain.shape(1, 800)));

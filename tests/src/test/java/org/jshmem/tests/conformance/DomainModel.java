@@ -34,7 +34,7 @@ final class DomainModel {
     static long[] randomExtents(SplittableRandom random, int pes) {
         int axes = random.nextInt(4) == 0 ? random.nextInt(1, 7) : random.nextInt(2, 4);
         long[] extents = random.longs(axes, 1, axes > 3 ? 4 : 14).toArray();
-        extents[random.nextInt(axes)] = pes + random.nextInt(2 * pes + 3);
+        extents[random.nextInt(axes)] = (long) pes + random.nextInt(2 * pes + 3);
         return extents;
     }
 

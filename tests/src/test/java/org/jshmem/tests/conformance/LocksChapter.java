@@ -138,6 +138,7 @@ abstract class LocksChapter {
     }
 
     @OnEveryJob
+    @SuppressWarnings("DistinctVarargsChecker") // Each wait is wanted twice.
     void anInterruptEndsAWaitThatAllowsIt(Shmem shmem) {
         GlobalLock lock = shmem.allocLock();
         List<Executable> waits = List.of(lock::lockInterruptibly, () -> lock.tryLock(1, TimeUnit.DAYS));

@@ -159,6 +159,7 @@ abstract class RecordsChapter {
     }
 
     @WithPeers
+    @SuppressWarnings("StaticAssignmentOfThrowable") // A record's constructor can reach no other field.
     void aMemberWhoseCodeThrowsGetsItsExceptionAndTheOthersHearOfIt(Shmem shmem) {
         Team team = Pes.reversed(shmem);
         int n = team.nPes();

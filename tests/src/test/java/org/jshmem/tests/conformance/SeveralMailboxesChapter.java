@@ -112,7 +112,7 @@ abstract class SeveralMailboxesChapter {
                         mailboxes.get(index).send(next(shmem), message);
                     }
                     mailboxes.get(index).finish();
-                    assertEquals(round * each, handled[index]);
+                    assertEquals((long) round * each, handled[index]);
                 }
             }));
             assertEquals(shmem.nPes(), shmem.world().reduce(Op.SUM, 1));

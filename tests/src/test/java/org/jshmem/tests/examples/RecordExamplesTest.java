@@ -1,11 +1,11 @@
 package org.jshmem.tests.examples;
 
-import static java.util.Comparator.comparing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -31,7 +31,7 @@ class RecordExamplesTest {
         orders.append("\r\n" + spent.length + ",999999999\r\n"); // No customer has this number.
         List<String> expected = IntStream.range(0, spent.length)
                 .boxed()
-                .sorted(comparing(id -> -spent[id]))
+                .sorted(Comparator.comparingLong(id -> -spent[id]))
                 .limit(10)
                 .map(id -> "Total[name=name " + id + ", cents=" + spent[id] + "]")
                 .toList();

@@ -124,6 +124,7 @@ class NpyHeaderTest {
                 .withMessageContaining("malformed");
     }
 
+    @SuppressWarnings("EnumOrdinal")
     private static Sample sample(Random random) {
         NpyType type = NpyType.values()[random.nextInt(NpyType.values().length)];
         char order = "<|>".charAt(random.nextInt(3));
