@@ -14,8 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@SuppressWarnings({"ArrayRecordComponent", "UnusedVariable"})
-@SuppressWarnings("SameNameButDifferent") // Types match by their simple names.
+@SuppressWarnings({"ArrayRecordComponent", "UnusedVariable", "SameNameButDifferent"})
 class RecordTypeTest {
     enum Colour {
         RED,
