@@ -193,7 +193,11 @@ public final class TicketLock extends Breakable {
                 return awaitTurn(ticket, true, left) && abandonedBy(ticket) == WaitStatus.NOBODY;
             }
             ticket = found;
-            if (left <= 0 || (ticket - served >= SkippedTickets.WORDS && !awaitServing(served + 1, left))) {
+            // A wait looks for an interrupt only once it sleeps, and no wait does while the queue moves quickly.
+            if (left <= 0 || Thread.currentThread().isInterrupted()) {
+                return false;
+            }
+            if (ticket - served >= SkippedTickets.WORDS && !awaitServing(served + 1, left)) {
                 return false;
             }
         }
