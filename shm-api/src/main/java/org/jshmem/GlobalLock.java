@@ -81,7 +81,8 @@ public final class GlobalLock implements Lock {
         checkNotHeld("lockInterruptibly");
         checkInterrupt("lockInterruptibly");
         if (!acquire("lockInterruptibly", true, Wait.FOREVER)) {
-            checkInterrupt("lockInterruptibly");
+            Thread.interrupted(); // The flag decides nothing here, since a listener may have cleared it.
+            throw interruption("lockInterruptibly");
         }
     }
 
@@ -209,8 +210,12 @@ public final class GlobalLock implements Lock {
 
     private static void checkInterrupt(String call) throws InterruptedException {
         if (Thread.interrupted()) {
-            throw new InterruptedException(call + ": this thread was interrupted, and has not taken the lock");
+            throw interruption(call);
         }
+    }
+
+    private static InterruptedException interruption(String call) {
+        return new InterruptedException(call + ": this thread was interrupted, and has not taken the lock");
     }
 
     private void observeLocked() {
