@@ -49,7 +49,7 @@ public final class TicketLock extends Breakable {
         UNLOCK
     }
 
-    private static final ThreadLocal<Turn> TURNS = new ThreadLocal<>();
+    private static final ThreadLocal<LockTurn> TURNS = new ThreadLocal<>();
 
     private final long displacement;
     private final int homePe;
@@ -256,18 +256,18 @@ public final class TicketLock extends Breakable {
     }
 
     /** Acquires what the last holder released. */
-    private long serving() {
+    long serving() {
         return Words.getAcquire(serving);
     }
 
     /** Successive tickets have different futex words, so an unlock wakes the next in line and not the whole queue. */
-    private long futexOf(long ticket) {
+    long futexOf(long ticket) {
         return SyncArea.lockFutex(displacement / BYTES * 67 + ticket);
     }
 
     /** Returns false if the wait may give up, and has. */
     private boolean awaitTurn(long ticket, boolean mayGiveUp, long timeoutNanos) throws Withdrawn {
-        Turn turn = turnFor(ticket, mayGiveUp);
+        LockTurn turn = turnFor(ticket, mayGiveUp);
         boolean served;
         try {
             queue.add(turn);
@@ -304,10 +304,10 @@ public final class TicketLock extends Breakable {
         }
     }
 
-    private Turn turnFor(long ticket, boolean mayGiveUp) {
-        Turn turn = TURNS.get();
+    private LockTurn turnFor(long ticket, boolean mayGiveUp) {
+        LockTurn turn = TURNS.get();
         if (turn == null || turn.spent) {
-            turn = new Turn();
+            turn = new LockTurn();
             TURNS.set(turn);
         }
         turn.lock = this;
@@ -327,7 +327,7 @@ public final class TicketLock extends Breakable {
      * Gives a ticket back, which is possible only at either end of the queue. So it waits a moment for the others to be
      * served or to withdraw too. Failing that, the queue will stop at this ticket, and all behind have to be told.
      */
-    private void withdraw(Turn turn) {
+    private void withdraw(LockTurn turn) {
         long ticket = turn.ticket;
         queue.markLeaving(turn);
         if (turn.mayGiveUp) {
@@ -380,12 +380,12 @@ public final class TicketLock extends Breakable {
     }
 
     /** The PE that has abandoned this ticket or an earlier one, or {@link WaitStatus#NOBODY}. */
-    private int abandonedBy(long ticket) {
+    int abandonedBy(long ticket) {
         long word = Words.getVolatile(abandoned);
         return word >>> PE_BITS <= ticket ? peIn(word) : WaitStatus.NOBODY;
     }
 
-    private boolean isUnusable() {
+    boolean isUnusable() {
         return brokenBy != null || abandonedBy(serving()) != WaitStatus.NOBODY;
     }
 
@@ -397,7 +397,7 @@ public final class TicketLock extends Breakable {
         return new IllegalStateException(call + ": " + explainUnusable(), brokenBy);
     }
 
-    private String explainUnusable() {
+    String explainUnusable() {
         Throwable cause = brokenBy;
         String what = cause != null
                 ? "a call of this PE on it ended with " + cause.getClass().getName()
@@ -407,7 +407,7 @@ public final class TicketLock extends Breakable {
     }
 
     /** A PE that exited while it waited with a ticket holds the lock once that ticket is served. */
-    private int holderOf(long ticket) {
+    int holderOf(long ticket) {
         for (int pe = 0; pe < ThisPe.PES; pe++) {
             long queued = ThisPe.offsetOf(pe, displacement) + QUEUED_OFFSET;
             if (copies.peek(pe, HELD_OFFSET) == ticket + 1
@@ -432,53 +432,6 @@ public final class TicketLock extends Breakable {
                 throw error;
             }
             return (RuntimeException) Objects.requireNonNull(getCause());
-        }
-    }
-
-    private static final class Turn extends TurnQueue.Turn {
-        @SuppressWarnings("NullAway.Init") // Set before each wait.
-        private TicketLock lock;
-
-        private boolean mayGiveUp;
-
-        @Override
-        protected boolean isOver() {
-            return lock.serving() >= ticket;
-        }
-
-        @Override
-        protected String describe() {
-            int holder = lock.holderOf(lock.serving());
-            return "lock, waiting for " + (holder == WaitStatus.NOBODY ? "its turn" : "the holder, PE " + holder);
-        }
-
-        @Override
-        protected int neededButGone(Epoch epoch) {
-            long served = lock.serving();
-            int holder = lock.holderOf(served);
-            // Serving is read again because the holder may have unlocked before it left.
-            boolean gone = holder != WaitStatus.NOBODY && epoch.hasLeft(holder) && lock.serving() == served;
-            return gone ? holder : lock.abandonedBy(served);
-        }
-
-        @Override
-        protected String explainGone(int pe) {
-            return lock.isUnusable() ? lock.explainUnusable() : super.explainGone(pe);
-        }
-
-        @Override
-        protected long futex() {
-            return lock.futexOf(ticket);
-        }
-
-        @Override
-        protected boolean isPolled() {
-            return mayGiveUp; // A futex's sleep would be late for a timeout or an interrupt.
-        }
-
-        @Override
-        boolean isInterruptible() {
-            return mayGiveUp;
         }
     }
 }
