@@ -30,10 +30,14 @@ final class Dispatcher {
     private int next;
     private int end;
 
-    /** The messages whose handler has begun, and how many of them {@link #handledFrom} includes. */
+    /** The messages whose handler has begun. */
     private long handled;
 
-    private long counted;
+    /**
+     * How many of those did not come from {@link #sender}. The end of a batch changes neither count, so a thread that
+     * closes just as the last handler returns cannot read half an update.
+     */
+    private long handledFromOthers;
 
     Dispatcher(
             Allocation mailbox,
@@ -72,7 +76,7 @@ final class Dispatcher {
 
     /** Brings the ledger up to date in the middle of a batch, for a PE that closes or exits inside a handler. */
     void publishCount() {
-        LongAccess.setAtAddress(ledgerAddress + Ledger.handledOffset(sender), handledFrom[sender] + handled - counted);
+        LongAccess.setAtAddress(ledgerAddress + Ledger.handledOffset(sender), handled - handledFromOthers);
     }
 
     void dispatch(int from, int length, Owner owner) {
@@ -102,6 +106,7 @@ final class Dispatcher {
     }
 
     private void run(Owner owner, boolean isDirect) {
+        handledFromOthers = handled - handledFrom[sender];
         owner.handling = true; // Already here, so that a listener cannot run handlers either.
         boolean notified = false;
         try {
@@ -165,7 +170,6 @@ final class Dispatcher {
         // A handler may take any time. Meanwhile another thread may have closed, or be flushing for an exit.
         ownership.check("after a mailbox's handler");
         publishCount();
-        handledFrom[sender] += handled - counted;
-        counted = handled;
+        handledFrom[sender] = handled - handledFromOthers;
     }
 }
