@@ -83,7 +83,9 @@ final class Inbox {
     boolean hasFrame() {
         for (int word = 0; word < MailboxLayout.DOORBELL_WORDS; word++) {
             for (long bits = Words.getAcquire(doorbellWord(word)); bits != 0; bits &= bits - 1) {
-                if (nextHeader(lanes[senderOf(word, bits)]) != 0) {
+                // A thread that waits in another mailbox may get here after a free, when the doorbell holds any bits.
+                int sender = senderOf(word, bits);
+                if (sender < lanes.length && nextHeader(lanes[sender]) != 0) {
                     return true;
                 }
             }
