@@ -59,7 +59,7 @@ public final class Peer {
         }
     }
 
-    /** Waits until every buffer that an earlier call named has been filled. */
+    /** Waits until every buffer that an earlier call of this thread named has been filled. */
     public static void awaitResults() {
         if (SPANS_HOSTS) {
             Far.TRANSPORT.awaitResults();

@@ -44,7 +44,7 @@ public interface Transport {
     /** Sends every batch. It does not wait for a link that is full, whose batch follows as soon as there is room. */
     void flush();
 
-    /** Waits for the results of all earlier calls. */
+    /** Waits for the results of the calling thread's earlier calls. */
     void awaitResults();
 
     /** Waits until no earlier call is pending, except {@link #mirror} and {@link #wake}. */

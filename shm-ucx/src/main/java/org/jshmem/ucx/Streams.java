@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 final class Streams implements Worker.Listener {
     /** Which earlier calls a wait is for. */
     enum Scope {
-        RESULTS,
         WRITES,
         ALL
     }
@@ -140,9 +139,7 @@ final class Streams implements Worker.Listener {
         lock.acquire();
         try {
             for (int i = 0; i < all.length; i++) {
-                if (scope != Scope.RESULTS) {
-                    all[i].askUpTo(scope == Scope.ALL ? all[i].confirmsAll : all[i].confirmsWrites);
-                }
+                all[i].askUpTo(scope == Scope.ALL ? all[i].confirmsAll : all[i].confirmsWrites);
                 awaited[i] = all[i].results.asked();
             }
             flushAll();

@@ -2,6 +2,7 @@ package org.jshmem.ucx;
 
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jshmem.atomics.Action;
 import org.jshmem.atomics.ElementAccess;
@@ -27,6 +28,9 @@ public final class UcxTransport implements Transport {
     private final @Nullable Connection[] byPe;
     private final ThreadLocal<Waiter> waiters;
 
+    /** The place of each far PE's connection in {@link Streams#all}. */
+    private final int[] placeByPe;
+
     /** Connects this process, which must be a PE of a job across hosts. */
     public UcxTransport() throws IOException {
         this(ConnectedPe.connect());
@@ -41,8 +45,10 @@ public final class UcxTransport implements Transport {
         lock = streams.lock;
         HostMap hosts = job.hosts().orElseThrow();
         byPe = new Connection[hosts.pes()];
+        placeByPe = new int[hosts.pes()];
         for (int other = 0; other < byPe.length; other++) {
             byPe[other] = streams.to(hosts.hostOf(other));
+            placeByPe[other] = Arrays.asList(streams.all).indexOf(byPe[other]);
         }
         waiters = ThreadLocal.withInitial(() -> new Waiter(pe.worker(), pe.display(), hosts.size() - 1));
         pe.worker().setListener(streams);
@@ -91,7 +97,7 @@ public final class UcxTransport implements Transport {
             long expected,
             MemorySegment buffer,
             long at) {
-        add(pe, Protocol.record(Protocol.FETCH, type, action, offset), operand, expected, buffer, at, type.bytes);
+        ask(pe, Protocol.record(Protocol.FETCH, type, action, offset), operand, expected, buffer, at, type.bytes);
     }
 
     @Override
@@ -121,7 +127,7 @@ public final class UcxTransport implements Transport {
         }
         for (long done = 0, count; done < bytes; done += count) {
             count = Math.min(bytes - done, Protocol.BULK_BYTES);
-            add(pe, Protocol.record(Protocol.GET, offset + done), count, 0, buffer, at + done, (int) count);
+            ask(pe, Protocol.record(Protocol.GET, offset + done), count, 0, buffer, at + done, (int) count);
         }
     }
 
@@ -143,7 +149,16 @@ public final class UcxTransport implements Transport {
 
     @Override
     public void awaitResults() {
-        await(Scope.RESULTS);
+        try {
+            Waiter waiter = waiters.get();
+            flush();
+            for (int i = 0; i < streams.all.length; i++) {
+                awaitResult(streams.all[i], waiter.asked[i], waiter);
+            }
+        } catch (Error e) {
+            lock.broken = e;
+            throw e;
+        }
     }
 
     @Override
@@ -202,6 +217,17 @@ public final class UcxTransport implements Transport {
             }
             completeIfExiting();
             return number;
+        } catch (Error e) {
+            lock.broken = e;
+            throw e;
+        }
+    }
+
+    /** As {@link #add}, for a record whose result the calling thread's {@link #awaitResults} is to wait for. */
+    private void ask(int pe, long record, long operand, long expected, MemorySegment segment, long at, int bytes) {
+        try {
+            long[] asked = waiters.get().asked;
+            asked[placeByPe[pe]] = add(pe, record, operand, expected, segment, at, bytes);
         } catch (Error e) {
             lock.broken = e;
             throw e;

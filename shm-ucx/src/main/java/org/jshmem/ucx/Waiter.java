@@ -29,6 +29,9 @@ final class Waiter {
     /** For each connection, the number of the result that the thread waits for. */
     final long[] awaited;
 
+    /** For each connection, the number of the last result that the thread has asked to have put into a buffer. */
+    final long[] asked;
+
     private final Display display;
     private final Worker worker;
     private final Backoff backoff = new Backoff();
@@ -43,6 +46,7 @@ final class Waiter {
         this.worker = worker;
         this.display = display;
         awaited = new long[connections];
+        asked = new long[connections];
     }
 
     /**

@@ -196,6 +196,22 @@ class TransportTest {
     }
 
     @Test
+    void aBlockingGetWaitsForNoResultThatASlowHostOwesAnotherThread() throws InterruptedException {
+        hosts.setWord(2, 0, 42);
+        hosts.worker.stalled.add(endpointOf(1));
+        Thread reader = Thread.ofPlatform().daemon().start(() -> get(1, 0));
+        until(() -> hosts.waits.containsKey(reader));
+        long[] result = new long[1];
+
+        transport.get(2, offset(2, 0), MemorySegment.ofArray(result), 0, Long.BYTES);
+        transport.awaitResults();
+
+        assertThat(result).containsExactly(42);
+        hosts.worker.stalled.clear();
+        reader.join();
+    }
+
+    @Test
     void afterTheShutdownHookEveryCallHasTakenEffectWhenItReturns() {
         hosts.worker.delays = () -> true;
         add(1, 0, 1);
