@@ -43,7 +43,7 @@ class ChecksTest {
                 Pe pe = new Pe(shmem);
                 for (Metric metric : Metric.select(
                         List.of("core", "loops", "arrays", "put_bandwidth", "get_bandwidth", "jacobi_256"))) {
-                    if (metric != Metric.HELLO) {
+                    if (metric != Metric.HELLO && !metric.isKernel()) { // A kernel is checked against its twin.
                         judge(pe, metric, metric.setUp(pe, 64));
                     }
                 }
