@@ -24,6 +24,9 @@ final class Permissions {
     private static final int OWNER_BITS = 0b111_000_000;
     private static final int ALL_BITS = 0b111_111_111;
 
+    /** With the setuid, setgid and sticky bits, which {@code cp} copies and which no draft may keep. */
+    private static final int MODE_BITS = 0b111_111_111_111;
+
     private Permissions() {}
 
     static void copy(Path old, Path draft) throws IOException {
@@ -41,7 +44,7 @@ final class Permissions {
             mode = (mode & OWNER_BITS) | (common << 3) | common;
         }
         // Only if needed: an NFS server may rewrite the ACL when the mode is set.
-        if (((Integer) Files.getAttribute(draft, "unix:mode") & ALL_BITS) != mode) {
+        if (((Integer) Files.getAttribute(draft, "unix:mode") & MODE_BITS) != mode) {
             Files.setAttribute(draft, "unix:mode", mode);
         }
     }

@@ -61,6 +61,18 @@ class PermissionsTest {
         assertThat(folder.resolve("acl")).hasSize(128 + Long.BYTES);
     }
 
+    @Test
+    void aSavedFileIsNeverSetuid() {
+        shell("chmod 6755 public").assertHealthy();
+
+        Command.of(Command.JAVA, "-cp", Programs.classPath(), Programs.SaveOnce.class.getName(), "public")
+                .in(folder)
+                .run()
+                .assertHealthy();
+
+        assertThat(shell("stat -c %a public").lines()).containsExactly("755");
+    }
+
     /** Without the capability to change owners, root is like any user who is not in the file's group. */
     @Test
     void whereTheGroupCannotBeKeptNobodyGainsARight() {
