@@ -31,7 +31,7 @@ public final class Context implements AutoCloseable {
     Context(Team team, boolean isDefault) {
         this.team = team;
         this.isDefault = isDefault;
-        number = ThisPe.OBSERVED && !isDefault ? Observers.OBSERVER.contextCreated(team.state) : 0;
+        number = ThisPe.OBSERVED && !isDefault ? Observers.OBSERVER.contextCreated(team.state.observed()) : 0;
     }
 
     /** {@return the team whose PE numbers this context uses} C: {@code shmem_ctx_get_team}. */

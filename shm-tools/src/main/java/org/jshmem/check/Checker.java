@@ -244,7 +244,7 @@ public final class Checker implements AccessObserver {
     @Override
     public void departed(ObservedTeam team) {
         meetings.depart(team);
-        if (team.isWorld()) {
+        if (team.isWorld) {
             shadows.sweep(() -> {
                 String call = meetings.operation(team) == Operation.RESIZE ? "resize" : "free";
                 return accesses.origin(call, Mode.STORE, Element.BYTE, 0, NO_LANE, NO_PEER);

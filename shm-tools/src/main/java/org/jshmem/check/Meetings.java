@@ -142,11 +142,7 @@ final class Meetings {
         }
         Meeting meeting = teams.get(team);
         if (meeting == null) {
-            int[] places = new int[team.pes().length];
-            for (int member = 0; member < places.length; member++) {
-                places[member] = team.place(member);
-            }
-            meeting = new Meeting(team.pes(), places, team.me());
+            meeting = new Meeting(team.pes, team.places, team.me);
             teams.put(team, meeting);
         }
         return meeting;

@@ -49,7 +49,7 @@ public abstract class Collective {
         }
         round.enter(kind, pe, bytes);
         if (ThisPe.OBSERVED) {
-            Observers.OBSERVER.entered(team, kind.operation, pe);
+            Observers.OBSERVER.entered(team.observed(), kind.operation, pe);
         }
     }
 
@@ -73,9 +73,9 @@ public abstract class Collective {
 
     private long executeObserved() {
         observeSource();
-        Observers.OBSERVER.arriving(team);
+        Observers.OBSERVER.arriving(team.observed());
         long result = execute();
-        Observers.OBSERVER.departed(team);
+        Observers.OBSERVER.departed(team.observed());
         observeDest(result);
         return result;
     }

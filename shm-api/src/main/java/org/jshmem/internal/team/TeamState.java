@@ -13,7 +13,7 @@ import org.jshmem.internal.observer.ObservedTeam;
 import org.jspecify.annotations.Nullable;
 
 /** A team as one member sees it: who is in it, and whether it may still be used. */
-public final class TeamState implements ObservedTeam {
+public final class TeamState {
     public final Epoch epoch;
 
     /** The members' world numbers. Nobody changes this array. */
@@ -36,6 +36,7 @@ public final class TeamState implements ObservedTeam {
     public @Nullable Consumer<String> gate;
 
     private boolean destroyed;
+    private @Nullable ObservedTeam observed;
     private int @Nullable [] members;
 
     TeamState(Epoch epoch, int[] pes, long[] slots, int me, int slot, TeamHosts hosts, long[] localities) {
@@ -46,7 +47,7 @@ public final class TeamState implements ObservedTeam {
         this.slot = slot;
         size = pes.length;
         this.hosts = hosts;
-        round = new CollectiveRound(epoch, Rendezvous.of(pes, slots, me, hosts, localities), pes, isWorld());
+        round = new CollectiveRound(epoch, Rendezvous.of(pes, slots, me, hosts, localities), pes, slot == TeamSlots.WORLD);
     }
 
     public void checkLive(String call) {
@@ -94,24 +95,17 @@ public final class TeamState implements ObservedTeam {
         return share == shares ? bytes : ((bytes >>> 6) * share / shares) << 6;
     }
 
-    @Override
-    public int[] pes() {
-        return pes;
-    }
-
-    @Override
-    public int me() {
-        return me;
-    }
-
-    @Override
-    public boolean isWorld() {
-        return slot == TeamSlots.WORLD;
-    }
-
-    @Override
-    public int place(int member) {
-        return (int) ((slots[member] - ThisPe.JOB.layout().teamSlotOffset(0, 0)) / JobLayout.TEAM_SLOT_BYTES);
+    /** Made on first use, so that a job without an observer loads none of that package. */
+    public synchronized ObservedTeam observed() {
+        if (observed == null) {
+            long firstSlot = ThisPe.JOB.layout().teamSlotOffset(0, 0);
+            int[] places = new int[size];
+            for (int member = 0; member < size; member++) {
+                places[member] = (int) ((slots[member] - firstSlot) / JobLayout.TEAM_SLOT_BYTES);
+            }
+            observed = new ObservedTeam(pes, places, me, slot == TeamSlots.WORLD);
+        }
+        return observed;
     }
 
     void markDestroyed() {

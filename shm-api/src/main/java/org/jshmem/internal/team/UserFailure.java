@@ -46,7 +46,7 @@ public final class UserFailure {
     /** The program may go on from this exception, so the observer must hear that the members have met. */
     private static <E extends Throwable> E together(TeamState team, E exception) {
         if (ThisPe.OBSERVED) {
-            Observers.OBSERVER.departed(team);
+            Observers.OBSERVER.departed(team.observed());
         }
         return team.round.together(exception);
     }

@@ -109,8 +109,10 @@ class CheckOptionTest {
         assertThat(outcome.out()).isEqualTo("went on\n");
         assertThat(outcome.err())
                 .containsOnlyOnce("data race on")
-                .containsOnlyOnce("does not see accesses through segment()")
-                .hasLineCount(5);
+                .containsOnlyOnce("does not see accesses through segment()");
+        // Among 64 PEs the signals may be more than a clock keeps apart, and the check then has to say so too.
+        assertThat(outcome.err().lines().filter(line -> !(Effort.FULL && line.contains("has dropped records"))))
+                .hasSize(5);
     }
 
     @Test
