@@ -95,18 +95,21 @@ final class Detector {
     synchronized void acquire(Shadow shadow, int home, long at, int count) {
         long address = shadow.cell(home, at);
         long bytes = shadow.bytesAt(at, Math.min(count, 1 << shadow.shift()));
+        // The cell stays locked, or a PE that keeps updating it could overwrite the snapshot that a stamp here names.
         cell.lock(address);
-        cell.unlock(home);
-        for (int i = cell.count - 1; i >= 0; i--) { // The newest first, since its clock may cover the others.
-            long stamp = cell.stamps[i];
-            Origin writer = (stamp & bytes) == 0 ? null : origins.of(stamp);
-            if (writer != null && writer.mode().releases()) {
-                ordering.acquire(writer, Stamp.tick(stamp), home, placeOf(shadow, address, stamp, writer));
+        try {
+            for (int i = cell.count - 1; i >= 0; i--) { // The newest first, since its clock may cover the others.
+                long stamp = cell.stamps[i];
+                Origin writer = (stamp & bytes) == 0 ? null : origins.of(stamp);
+                if (writer != null && writer.mode().releases()) {
+                    ordering.acquire(writer, Stamp.tick(stamp), home, placeOf(shadow, address, stamp, writer));
+                }
             }
+        } finally {
+            cell.unlock(home);
         }
-        for (int i = 0;
-                i < cell.count;
-                i++) { // Only now, or a PE's later write would hide what its earlier one brings.
+        // Only now, or a PE's later write would hide what its earlier one brings.
+        for (int i = 0; i < cell.count; i++) {
             long stamp = cell.stamps[i];
             Origin writer = (stamp & bytes) == 0 ? null : origins.of(stamp);
             if (writer != null && writer.mode().releases() && writer.mode().isPending() && !writer.isSignalled()) {

@@ -22,14 +22,12 @@ import org.junit.platform.testkit.engine.Events;
 /** The conformance suite under the checker, each test at one size and with its quick figures. */
 @EnabledIfSystemProperty(named = "jshmem.full", matches = "true")
 class CheckedConformanceTest {
-    /** The litmus tests, and those that write one element again and again for the sake of a count. */
+    /** The litmus tests. */
     private static final Set<String> RACE_ON_PURPOSE = Set.of(
             "aPollingLoadIsNeverHoisted",
-            "concurrentSignalsAndStoresAreNeverLost",
             "noLoadPassesAStoreAcrossQuiet",
             "nobodyLeavesABarrierOrASyncBeforeAllHaveEntered",
             "scalarsAreNeverTorn",
-            "waitingVirtualThreadsDoNotKeepTheirCarriers",
             "whoeverSeesAFlagAfterAFenceSeesTheData",
             "whoeverSeesASignalSeesTheData",
             "whoeverSeesAStoresCountSeesTheData");
