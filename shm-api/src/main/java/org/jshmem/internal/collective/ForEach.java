@@ -72,7 +72,8 @@ public final class ForEach extends Collective implements Runnable {
         round.setArgument(0, count);
         round.agree();
         if (ThisPe.OBSERVED) {
-            Observers.OBSERVER.departed(team.observed()); // The observer sees two barriers, with the tasks between them.
+            Observers.OBSERVER.departed(
+                    team.observed()); // The observer sees two barriers, with the tasks between them.
         }
         Listeners.runOutsideWait(this);
         if (ThisPe.OBSERVED) {

@@ -47,7 +47,8 @@ public final class TeamState {
         this.slot = slot;
         size = pes.length;
         this.hosts = hosts;
-        round = new CollectiveRound(epoch, Rendezvous.of(pes, slots, me, hosts, localities), pes, slot == TeamSlots.WORLD);
+        round = new CollectiveRound(
+                epoch, Rendezvous.of(pes, slots, me, hosts, localities), pes, slot == TeamSlots.WORLD);
     }
 
     public void checkLive(String call) {

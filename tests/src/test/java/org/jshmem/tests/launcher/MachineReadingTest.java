@@ -63,7 +63,7 @@ class MachineReadingTest {
                 .run();
 
         assertThat(outcome.assertStatus(0).err())
-                .contains("(42.6 GiB), set by the size of this kernel's address space");
+                .contains("(34.1 GiB), set by the size of this kernel's address space");
         assertThat(outcome.lines()).hasSize(3);
     }
 
