@@ -32,10 +32,6 @@ public record HostMap(List<String> names, List<Integer> hostOfPe) implements Ser
         return hostOfPe.get(pe);
     }
 
-    public int firstPeOn(int host) {
-        return hostOfPe.indexOf(host);
-    }
-
     public int[] pesOn(int host) {
         return IntStream.range(0, pes()).filter(pe -> hostOf(pe) == host).toArray();
     }
