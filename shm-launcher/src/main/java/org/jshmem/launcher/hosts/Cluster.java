@@ -72,7 +72,8 @@ public final class Cluster implements AutoCloseable {
             List<String> shell = name.equals(options.thisHost()) ? List.of() : options.remoteShell();
             hosts.add(new RemoteHost(hosts.size(), name, shell, build, group::say, this::tellWatch));
         }
-        List<String> addresses = map.size() == 1 ? List.of("") : NetworkDevice.lookUp(map.names());
+        boolean hostsChooseDevice = map.size() > 1 && options.network() == null;
+        List<String> addresses = hostsChooseDevice ? NetworkDevice.lookUp(map.names()) : List.of();
         int umask = Machine.current().umask();
         for (RemoteHost host : hosts) {
             host.channel.send(new HostMessage.Plan(

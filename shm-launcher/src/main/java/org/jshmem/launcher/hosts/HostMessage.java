@@ -39,7 +39,8 @@ sealed interface HostMessage extends Serializable {
      * The whole job.
      *
      * @param host the number of the host that gets this message
-     * @param addresses each host's, as the job's launcher knows it; an empty text if it knows none
+     * @param addresses each host's, as the job's launcher knows it; an empty text if it knows none. The list is empty
+     *     if no host has to choose a device
      * @param inputPe -1 if no PE gets any input
      * @param umask the caller's
      */
