@@ -138,7 +138,8 @@ final class HostWatch extends Thread {
     @SuppressWarnings("ReferenceEquality")
     private void take(Watched watched, HostMessage.Report report) {
         watched.turnsUnanswered = 0;
-        noteTrouble(report.trouble()); // Like the next, before the exit of a PE is seen.
+        // Trouble and a global exit come first, so that whoever sees a PE's exit sees its reason.
+        noteTrouble(report.trouble());
         if (report.globalExit() != null) {
             control.requestGlobalExit(report.globalExit());
         }
@@ -147,7 +148,6 @@ final class HostWatch extends Thread {
         noteTrouble(links.update(watched.host.number, report.silences()));
         watched.settledRound = report.settled() ? report.round() : -1;
         if (report.settled() && map.size() > 1) {
-
             lookForDeadlock();
         }
     }
