@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.function.IntToDoubleFunction;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jshmem.GlobalDoubles;
@@ -25,6 +26,7 @@ final class ConjugateGradient {
     private static final String USAGE = "usage: shmemrun [-n PES] ConjugateGradient.java A.mtx [B.npy X.npy]\n"
             + "Without B, it solves for a right-hand side whose solution is all ones.";
     private static final double TOLERANCE = 1e-10;
+    private static final Pattern SPACES = Pattern.compile("\\s+");
 
     record Entry(long row, long column, double value) {}
 
@@ -206,7 +208,7 @@ final class ConjugateGradient {
             for (; line != null && isComment(line); line = in.readLine()) {
                 lines++;
             }
-            String[] sizes = String.valueOf(line).strip().split("\\s+", -1);
+            String[] sizes = SPACES.split(String.valueOf(line).strip(), -1);
             require(
                     sizes.length == 3 && String.join(" ", sizes).matches("([1-9]\\d{0,11}) \\1 \\d{1,18}"),
                     "line " + lines + " must give the rows, as many columns, and the entries");
@@ -215,7 +217,7 @@ final class ConjugateGradient {
     }
 
     private static Entry parse(String line, long size) {
-        String[] words = line.strip().split("\\s+", -1);
+        String[] words = SPACES.split(line.strip(), -1);
         try {
             if (words.length == 3) {
                 long row = Long.parseLong(words[0]);
