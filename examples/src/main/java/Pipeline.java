@@ -96,8 +96,8 @@ final class Pipeline {
                     }
                 }
             }
-            mailbox.poll(); // It flushes. So an order leaves at once, but those of a producer that is behind share a
-            // batch.
+            // A poll flushes. So an order leaves at once, but those of a producer that is behind share a batch.
+            mailbox.poll();
         }
         for (int pe = 0; pe < shmem.nPes(); pe++) {
             mailbox.to(pe).putInt(CLOSING).send();
