@@ -99,7 +99,14 @@ final class Departure extends Thread {
 
     private List<String> exit() {
         synchronized (lock) {
-            return !closed && leave(hasLauncher ? 0 : Link.EXITING) && !hasLauncher ? findLost() : List.of();
+            if (closed) {
+                return List.of();
+            }
+            if (hasLauncher) {
+                leave(0); // Tells the peers nothing, since the launcher will judge.
+                return List.of();
+            }
+            return leave(Link.EXITING) ? findLost() : List.of();
         }
     }
 
