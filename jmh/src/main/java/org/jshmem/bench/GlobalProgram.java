@@ -1,7 +1,6 @@
 package org.jshmem.bench;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import org.jshmem.bench.global.ConjugateGradientOnPes;
 import org.jshmem.bench.global.HistogramOnPes;
@@ -44,11 +43,7 @@ record GlobalProgram(Class<?> onPes, Class<?> twin, String sizes, String briefSi
             throws IOException, InterruptedException {
         List<String> arguments = List.of((brief ? briefSizes : sizes).split(" ", -1));
         Finished own = launches.launch(metric, launches.isAskedToBind(), onPes, arguments);
-        List<String> command = new ArrayList<>(List.of(Launches.jdkTool("java")));
-        command.addAll(WholeProgram.TUNED_JVM);
-        command.addAll(List.of("-cp", Jobs.CLASS_PATH, twin.getName(), Integer.toString(pes)));
-        command.addAll(arguments);
-        Finished other = Finished.run(command).orFail(twin.getSimpleName());
+        Finished other = Launches.onThreads(pes, List.of(), twin, arguments);
 
         String twinsId = metric.idOf(metric.peers.getFirst());
         WholeProgram.requireSameChecksum(own, other, twinsId);

@@ -25,6 +25,14 @@ final class Launches {
     private static final int HELLO_RUNS = 5;
     private static final int COLD_RUNS = 3;
 
+    /** Huge pages, which the PEs and the twins in C have, and a heap that need not grow. */
+    private static final List<String> TUNED_JVM = List.of(
+            "-XX:+UseTransparentHugePages",
+            "-XX:+UseParallelGC",
+            "-XX:InitialRAMPercentage=25",
+            "-XX:-UsePerfData",
+            "-Xlog:disable");
+
     private final Conditions conditions;
     private final boolean brief;
     private final PrintWriter log;
@@ -119,15 +127,29 @@ final class Launches {
         }
     }
 
-    /** Runs a twin whose parallel streams have that many threads, on a tuned JVM. */
+    /** Runs a twin whose first argument is its number of threads. */
+    static Finished onThreads(int threads, List<String> jvmOptions, Class<?> main, List<String> arguments)
+            throws IOException, InterruptedException {
+        List<String> all = new ArrayList<>(List.of(Integer.toString(threads)));
+        all.addAll(arguments);
+        return onTunedJvm(jvmOptions, main, all);
+    }
+
+    /** Runs a twin whose parallel streams have that many threads. */
     static Finished onStreams(int threads, Class<?> main, String... arguments)
             throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(List.of(jdkTool("java")));
-        command.addAll(WholeProgram.TUNED_JVM);
         // The main thread works too.
-        command.add("-Djava.util.concurrent.ForkJoinPool.common.parallelism=" + (threads - 1));
+        String parallelism = "-Djava.util.concurrent.ForkJoinPool.common.parallelism=" + (threads - 1);
+        return onTunedJvm(List.of(parallelism), main, List.of(arguments));
+    }
+
+    private static Finished onTunedJvm(List<String> jvmOptions, Class<?> main, List<String> arguments)
+            throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(List.of(jdkTool("java")));
+        command.addAll(TUNED_JVM);
+        command.addAll(jvmOptions);
         command.addAll(List.of("-cp", Jobs.CLASS_PATH, main.getName()));
-        command.addAll(List.of(arguments));
+        command.addAll(arguments);
         return Finished.run(command).orFail(main.getSimpleName());
     }
 

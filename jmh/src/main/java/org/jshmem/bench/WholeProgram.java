@@ -45,14 +45,6 @@ record WholeProgram(
     private static final String CHECKSUM = "Checksum ";
     private static final String VECTOR_API = "--add-modules=jdk.incubator.vector";
 
-    /** Huge pages, which the other two have, and a heap that need not grow. */
-    static final List<String> TUNED_JVM = List.of(
-            "-XX:+UseTransparentHugePages",
-            "-XX:+UseParallelGC",
-            "-XX:InitialRAMPercentage=25",
-            "-XX:-UsePerfData",
-            "-Xlog:disable");
-
     static WholeProgram of(Metric metric) {
         return switch (metric) {
             case PROGRAM_JACOBI -> jacobi(new InThisJar(JacobiWithSignals.class), List.of("vector"), 2, 1024, 5000);
@@ -103,7 +95,8 @@ record WholeProgram(
         // The example runs between the twins, so that it is next in time to both.
         Optional<Finished> mpi = cPeers.program(inC, pes, arguments, log);
         Finished own = runOnPes(metric, brief, launches);
-        Finished threads = runThreads(pes, arguments);
+        List<String> jvmOptions = onThreads == JacobiOnThreads.class ? List.of(VECTOR_API) : List.of();
+        Finished threads = Launches.onThreads(pes, jvmOptions, onThreads, arguments);
 
         List<Result> results = new ArrayList<>(List.of(Result.median(metric.id(), 0, own.nanos())));
         if (mpi.isPresent()) {
@@ -162,16 +155,5 @@ record WholeProgram(
 
     private static List<String> joined(List<String> first, List<String> further) {
         return Stream.concat(first.stream(), further.stream()).toList();
-    }
-
-    private Finished runThreads(int threads, List<String> arguments) throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(List.of(Launches.jdkTool("java")));
-        command.addAll(TUNED_JVM);
-        if (onThreads == JacobiOnThreads.class) {
-            command.add(VECTOR_API);
-        }
-        command.addAll(List.of("-cp", Jobs.CLASS_PATH, onThreads.getName(), Integer.toString(threads)));
-        command.addAll(arguments);
-        return Finished.run(command).orFail(onThreads.getSimpleName());
     }
 }
