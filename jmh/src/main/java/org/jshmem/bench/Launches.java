@@ -115,15 +115,20 @@ final class Launches {
     Finished launch(Metric metric, boolean bound, Class<?> main, List<String> arguments)
             throws IOException, InterruptedException {
         try (TemporaryFolder classes = new TemporaryFolder()) {
-            for (Class<?> nested : main.getNestMembers()) {
-                String name = nested.getName().replace('.', '/') + ".class";
-                Path file = classes.path.resolve(name);
-                Files.createDirectories(file.getParent());
-                try (InputStream bytes = Objects.requireNonNull(main.getResourceAsStream("/" + name))) {
-                    Files.copy(bytes, file);
-                }
-            }
+            copyNest(main, classes.path);
             return launch(metric, bound, classes.path, main.getName(), arguments);
+        }
+    }
+
+    /** Copies one of this jar's classes, and those nested in it, into a folder. */
+    static void copyNest(Class<?> main, Path classes) throws IOException {
+        for (Class<?> nested : main.getNestMembers()) {
+            String name = nested.getName().replace('.', '/') + ".class";
+            Path file = classes.resolve(name);
+            Files.createDirectories(file.getParent());
+            try (InputStream bytes = Objects.requireNonNull(main.getResourceAsStream("/" + name))) {
+                Files.copy(bytes, file);
+            }
         }
     }
 

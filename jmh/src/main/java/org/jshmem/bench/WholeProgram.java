@@ -133,24 +133,26 @@ record WholeProgram(
     /** A small job goes first, so that the timed one does not read the Vector API's classes from the disk. */
     private Finished runOnPes(Metric metric, boolean brief, Launches launches)
             throws IOException, InterruptedException {
-        Finished small = launch(metric, launches, joined(options, briefSizes));
-        return brief ? small : launch(metric, launches, joined(options, sizes));
-    }
-
-    private Finished launch(Metric metric, Launches launches, List<String> arguments)
-            throws IOException, InterruptedException {
-        return switch (main) {
-            case InThisJar(Class<?> type) -> launches.launch(metric, launches.isAskedToBind(), type, arguments);
-            case Example(String name) -> launchExample(metric, launches, name, arguments);
-        };
-    }
-
-    private static Finished launchExample(Metric metric, Launches launches, String example, List<String> arguments)
-            throws IOException, InterruptedException {
         try (TemporaryFolder classes = new TemporaryFolder()) {
-            compile(example, classes.path);
-            return launches.launch(metric, launches.isAskedToBind(), classes.path, example, arguments);
+            String name = putMainInto(classes.path);
+            boolean bound = launches.isAskedToBind();
+            Finished small = launches.launch(metric, bound, classes.path, name, joined(options, briefSizes));
+            return brief ? small : launches.launch(metric, bound, classes.path, name, joined(options, sizes));
         }
+    }
+
+    /** Puts the classes of the program on PEs into a folder, and returns the name of its main class. */
+    private String putMainInto(Path classes) throws IOException, InterruptedException {
+        return switch (main) {
+            case InThisJar(Class<?> type) -> {
+                Launches.copyNest(type, classes);
+                yield type.getName();
+            }
+            case Example(String name) -> {
+                compile(name, classes);
+                yield name;
+            }
+        };
     }
 
     private static List<String> joined(List<String> first, List<String> further) {
