@@ -1,5 +1,6 @@
 package org.jshmem.internal.domain;
 
+import org.jshmem.heap.Shares;
 import org.jshmem.internal.grid.Box;
 import org.jshmem.internal.grid.Layout;
 import org.jshmem.internal.grid.Tiling;
@@ -17,6 +18,9 @@ public final class Decomposition implements Tiling {
     private final long[] extents;
     private final int[] parts;
 
+    /** Each axis is divided among its blocks as a global array is among the PEs. */
+    private final Shares[] cuts;
+
     /** The distance between the numbers of neighbours along each axis. */
     private final int[] peStrides;
 
@@ -25,9 +29,11 @@ public final class Decomposition implements Tiling {
         this.shape = shape;
         parts = CutSearch.choose(shape, pes);
         extents = new long[shape.axes()];
+        cuts = new Shares[shape.axes()];
         peStrides = new int[shape.axes()];
         for (int axis = 0, stride = pes; axis < shape.axes(); axis++) {
             extents[axis] = shape.extents().get(axis);
+            cuts[axis] = new Shares(extents[axis], 0, parts[axis]);
             stride /= parts[axis];
             peStrides[axis] = stride;
         }
@@ -43,8 +49,8 @@ public final class Decomposition implements Tiling {
         long[] starts = new long[extents.length];
         long[] counts = new long[extents.length];
         for (int axis = 0; axis < extents.length; axis++) {
-            starts[axis] = startOf(axis, partOf(pe, axis));
-            counts[axis] = startOf(axis, partOf(pe, axis) + 1) - starts[axis];
+            starts[axis] = cuts[axis].start(partOf(pe, axis));
+            counts[axis] = cuts[axis].count(partOf(pe, axis));
         }
         return new Box(starts, counts);
     }
@@ -63,10 +69,7 @@ public final class Decomposition implements Tiling {
                 throw new IndexOutOfBoundsException("owner: coordinate " + coordinate + " is outside axis " + axis
                         + " (0 to " + (extents[axis] - 1) + "), which does not wrap");
             }
-            long narrow = extents[axis] / parts[axis];
-            long wideParts = extents[axis] % parts[axis];
-            boolean inWidePart = coordinate < wideParts * (narrow + 1);
-            pe += (int) (inWidePart ? coordinate / (narrow + 1) : (coordinate - wideParts) / narrow) * peStrides[axis];
+            pe += cuts[axis].owner(coordinate) * peStrides[axis];
         }
         return pe;
     }
@@ -106,9 +109,5 @@ public final class Decomposition implements Tiling {
 
     private int partOf(int pe, int axis) {
         return pe / peStrides[axis] % parts[axis];
-    }
-
-    private long startOf(int axis, int part) {
-        return part * (extents[axis] / parts[axis]) + Math.min(part, extents[axis] % parts[axis]);
     }
 }
