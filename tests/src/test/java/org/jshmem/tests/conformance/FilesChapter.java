@@ -178,7 +178,11 @@ abstract class FilesChapter {
             if (shmem.myPe() == last) {
                 run("prlimit", pid, "--fsize=" + (partBytes * last + 3 * partBytes / 4) + ":");
             }
-            fails(() -> world.save(file, part), file, "(in save on PE " + last);
+            assertThatThrownBy(() -> world.save(file, part))
+                    .isInstanceOf(IOException.class)
+                    .hasMessageContaining(file.toString())
+                    .hasMessageFindingMatch(
+                            "\\(in save on PE " + last + (Pes.isOneHost(shmem) ? "" : " on host \\w+") + "\\)");
         } finally {
             run("prlimit", pid, "--fsize=" + limit + ":");
         }

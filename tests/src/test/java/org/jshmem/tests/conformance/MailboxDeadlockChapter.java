@@ -75,7 +75,7 @@ abstract class MailboxDeadlockChapter {
         }
     }
 
-    @ShmemTest(pes = {2, 5})
+    @WithPeers
     void finishBesideAnotherCollectiveIsADeadlock(Shmem shmem) {
         Mailbox mailbox = allocate(shmem);
 
@@ -86,7 +86,7 @@ abstract class MailboxDeadlockChapter {
                 "PE 1: barrierAll");
     }
 
-    @ShmemTest(pes = {2, 5})
+    @WithPeers
     void finishingDifferentMailboxesIsADeadlock(Shmem shmem) {
         Mailbox first = allocate(shmem);
         Mailbox second = allocate(shmem);

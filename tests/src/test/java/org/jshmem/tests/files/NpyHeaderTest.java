@@ -55,9 +55,15 @@ class NpyHeaderTest {
             Sample sample = sample(random);
             byte[] header = header(sample.version, sample.text);
 
-            assertThat(NpyHeader.parse(Arrays.copyOf(header, header.length + random.nextInt(9))))
+            NpyHeader parsed = NpyHeader.parse(Arrays.copyOf(header, header.length + random.nextInt(9)));
+
+            assertThat(parsed)
                     .as(sample.text)
                     .isEqualTo(new NpyHeader(sample.type, sample.order, sample.fortran, sample.shape, header.length));
+            long numbersInAValue = sample.type.code.startsWith("c") ? 2 : 1;
+            assertThat(parsed.count())
+                    .as(sample.text)
+                    .isEqualTo(sample.shape.stream().reduce(numbersInAValue, (a, b) -> a * b));
         }
     }
 
@@ -87,6 +93,7 @@ class NpyHeaderTest {
         List<Long> shape = List.of(1L, 1L, 1L, 1L, 1L, Long.MAX_VALUE);
         assertThat(NpyHeader.parse(whole))
                 .isEqualTo(new NpyHeader(NpyType.FLOAT64, ByteOrder.LITTLE_ENDIAN, false, shape, 128));
+        assertThat(NpyHeader.parse(whole).count()).isEqualTo(Long.MAX_VALUE);
         for (int length = 0; length < whole.length; length++) {
             byte[] prefix = Arrays.copyOf(whole, length);
             assertThatIOException().isThrownBy(() -> NpyHeader.parse(prefix)).withMessageContaining("cut short");
