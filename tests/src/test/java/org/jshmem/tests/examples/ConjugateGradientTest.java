@@ -10,6 +10,8 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.jshmem.internal.file.NpyHeader;
+import org.jshmem.internal.file.NpyType;
 import org.jshmem.tests.support.Command;
 import org.jshmem.tests.support.Effort;
 import org.jshmem.tests.support.Outcome;
@@ -91,9 +93,8 @@ class ConjugateGradientTest {
     }
 
     private Path ones(int count) throws IOException {
-        String header = "%-117s\n".formatted("{'descr': '<f8', 'fortran_order': False, 'shape': (" + count + ",), }");
         ByteBuffer file = ByteBuffer.allocate(128 + count * Double.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-        file.put("\u0093NUMPY\1\0".getBytes(ISO_8859_1)).putShort((short) 118).put(header.getBytes(ISO_8859_1));
+        file.put(NpyHeader.format(NpyType.FLOAT64, count));
         while (file.hasRemaining()) {
             file.putDouble(1);
         }
