@@ -8,6 +8,7 @@ import java.time.Duration;
 import org.jshmem.tests.support.Command;
 import org.jshmem.tests.support.Outcome;
 import org.jshmem.tests.support.Running;
+import org.jshmem.tests.support.Timeouts;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -101,8 +102,11 @@ class HostsFailureTest extends OnTestHosts {
     void aTimeoutSaysWhoWaitsWhere() {
         onlyInAFullRun();
 
-        Outcome job = hosts.shmemrun("host1:2,host2:2", "--timeout", 15, Programs.of(Programs.Straggler.class))
-                .run();
+        Outcome job = Timeouts.longEnough(
+                seconds -> hosts.shmemrun(
+                                "host1:2,host2:2", "--timeout", seconds, Programs.of(Programs.Straggler.class))
+                        .run(),
+                timedOut -> timedOut.err().contains("PEs 1-3: barrierAll, waiting for PE 0,"));
 
         assertThat(job.assertStatus(124).err()).contains("PE 0: running", "PEs 1-3: barrierAll, waiting for PE 0,");
     }

@@ -105,14 +105,6 @@ final class Fixtures {
             }
         }
 
-        @Order(8)
-        @ShmemTest
-        @Timeout(4)
-        void tooSlow(Shmem shmem) throws InterruptedException {
-            Thread.sleep(shmem.myPe() == 0 ? Long.MAX_VALUE : 0);
-            shmem.barrierAll();
-        }
-
         @Order(9)
         @ShmemTest(pes = 1)
         @Timeout(value = 1, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -145,6 +137,23 @@ final class Fixtures {
         @ShmemTest(pes = 1)
         void startsAfresh(Shmem shmem) {
             assertEquals(0, shmem.heapUsed());
+        }
+    }
+
+    /** The first test has JUnit's default timeout, which the caller sets to suit the machine. */
+    static class Slow extends Recording {
+        @Order(1)
+        @ShmemTest
+        void tooSlow(Shmem shmem) throws InterruptedException {
+            Thread.sleep(shmem.myPe() == 0 ? Long.MAX_VALUE : 0);
+            shmem.barrierAll();
+        }
+
+        @Order(2)
+        @ShmemTest
+        @Timeout(120)
+        void passesAfterATimeout(Shmem shmem) {
+            assertEquals(2, shmem.world().reduce(Op.SUM, 1));
         }
     }
 

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.platform.engine.TestExecutionResult;
@@ -22,6 +23,11 @@ import org.junit.platform.testkit.engine.Event;
 /** What came of running one of the {@link Fixtures} under JUnit. */
 record Run(List<Event> finished, Path folder, String out, String err) {
     static Run of(Class<?> fixture, Path folder, String jvmOptions) throws IOException {
+        return of(fixture, folder, jvmOptions, Map.of());
+    }
+
+    static Run of(Class<?> fixture, Path folder, String jvmOptions, Map<String, String> configuration)
+            throws IOException {
         var out = new ByteArrayOutputStream();
         var err = new ByteArrayOutputStream();
         PrintStream realOut = System.out;
@@ -34,6 +40,7 @@ record Run(List<Event> finished, Path folder, String out, String err) {
         try {
             List<Event> finished = EngineTestKit.engine("junit-jupiter")
                     .configurationParameter("jshmem.junit.jvmOptions", jvmOptions)
+                    .configurationParameters(configuration)
                     .selectors(DiscoverySelectors.selectClass(fixture))
                     .execute()
                     .allEvents()

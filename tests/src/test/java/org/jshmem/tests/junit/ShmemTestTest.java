@@ -5,13 +5,16 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.TimeoutException;
 import org.jshmem.DeadlockException;
+import org.jshmem.tests.support.Timeouts;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.jupiter.api.io.TempDir;
 import org.opentest4j.AssertionFailedError;
@@ -93,10 +96,7 @@ class ShmemTestTest {
         }
 
         @Test
-        void aTimeoutSaysWhoWaitsWhere() {
-            assertThat(run.failureOf("tooSlow"))
-                    .isInstanceOf(TimeoutException.class)
-                    .hasMessageContainingAll("4 seconds", "PE 1", "barrierAll", "Fixtures.java");
+        void aTimeoutOnAThreadOfItsOwnNamesThePes() {
             assertThat(run.failureOf("tooSlowOnAThreadOfItsOwn"))
                     .isInstanceOf(TimeoutException.class)
                     .hasMessageContaining("PE 0");
@@ -118,6 +118,26 @@ class ShmemTestTest {
         void nothingIsLeft() throws IOException {
             run.assertNothingIsLeft();
         }
+    }
+
+    @Test
+    void aTimeoutSaysWhoWaitsWhere(@TempDir Path folder) throws IOException {
+        Run run = Timeouts.longEnough(
+                seconds -> runUntilTimeout(seconds, Files.createDirectory(folder.resolve("after" + seconds))),
+                timedOut -> timedOut.failureOf("tooSlow").getMessage().contains("tooSlow(Fixtures.java"));
+
+        assertThat(run.failureOf("tooSlow")).hasMessageContainingAll("PE 1", "barrierAll", "Fixtures.java");
+        assertThat(run.thrownBy("passesAfterATimeout")).isEmpty();
+        run.assertNothingIsLeft();
+    }
+
+    private static Run runUntilTimeout(int seconds, Path folder) throws IOException {
+        Run run = Run.of(
+                Fixtures.Slow.class, folder, QUICK_START, Map.of(Timeout.DEFAULT_TIMEOUT_PROPERTY_NAME, seconds + "s"));
+        assertThat(run.failureOf("tooSlow"))
+                .isInstanceOf(TimeoutException.class)
+                .hasMessageContaining(seconds + " seconds");
+        return run;
     }
 
     @Test

@@ -331,7 +331,7 @@ class HangTest {
     }
 
     @Test
-    void aTimeoutReportsWhoWaitsForWhom() throws InterruptedException {
+    void aTimeoutReportsWhoWaitsForWhom() {
         Outcome outcome = Timeouts.longEnough(
                 seconds -> job("-n 4 --timeout " + seconds, Programs.Straggler.class)
                         .limit(Running.PROMPTLY.plusSeconds(seconds))

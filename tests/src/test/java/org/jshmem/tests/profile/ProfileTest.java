@@ -158,7 +158,7 @@ class ProfileTest {
     }
 
     @Test
-    void aJobThatTimesOutShowsTheWaitThatNeverEnded() throws IOException, InterruptedException {
+    void aJobThatTimesOutShowsTheWaitThatNeverEnded() throws IOException {
         Timeouts.longEnough(
                         seconds -> Programs.run(2, List.of("--profile", folder, "--timeout", seconds), "hang")
                                 .run(),

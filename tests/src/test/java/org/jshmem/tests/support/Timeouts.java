@@ -8,14 +8,14 @@ public final class Timeouts {
     private static final int LONGEST_SECONDS = 64;
 
     /** Runs a job with that timeout. */
-    public interface TimedJob<T> {
-        T run(int seconds) throws InterruptedException;
+    public interface TimedJob<T, E extends Exception> {
+        T run(int seconds) throws E;
     }
 
     private Timeouts() {}
 
     /** Returns the result of the shortest timeout that has left the PEs time to start, or else of the longest. */
-    public static <T> T longEnough(TimedJob<T> job, Predicate<T> hadStarted) throws InterruptedException {
+    public static <T, E extends Exception> T longEnough(TimedJob<T, E> job, Predicate<T> hadStarted) throws E {
         for (int seconds = SHORTEST_SECONDS; ; seconds *= 4) {
             T result = job.run(seconds);
             if (seconds >= LONGEST_SECONDS || hadStarted.test(result)) {
