@@ -14,17 +14,17 @@ final class LockTurn extends TurnQueue.Turn {
 
     @Override
     protected String describe() {
-        int holder = lock.holderOf(lock.serving());
+        int holder = lock.blame.holderOf(lock.serving());
         return "lock, waiting for " + (holder == WaitStatus.NOBODY ? "its turn" : "the holder, PE " + holder);
     }
 
     @Override
     protected int neededButGone(Epoch epoch) {
         long served = lock.serving();
-        int holder = lock.holderOf(served);
+        int holder = lock.blame.holderOf(served);
         // Serving is read again because the holder may have unlocked before it left.
         boolean gone = holder != WaitStatus.NOBODY && epoch.hasLeft(holder) && lock.serving() == served;
-        return gone ? holder : lock.abandonedBy(served);
+        return gone ? holder : lock.blame.abandonedBy(served);
     }
 
     @Override

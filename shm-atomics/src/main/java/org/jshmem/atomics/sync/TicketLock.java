@@ -24,20 +24,13 @@ import org.jshmem.heap.ThisPe;
  *  256 +-----------+
  * </pre>
  *
- * Reports find the holder from {@code held}, which costs a holder no write to a line that others poll.
+ * {@link LockBlame} keeps {@code abandoned}, {@code holder} and {@code held}.
  */
 public final class TicketLock extends Breakable {
     public static final long BYTES = 256;
 
     private static final long NEXT_OFFSET = 0;
     private static final long SERVING_OFFSET = 8;
-    private static final long ABANDONED_OFFSET = 16;
-    private static final long HOLDER_OFFSET = 24;
-    private static final long HELD_OFFSET = 128;
-    private static final long QUEUED_OFFSET = 136;
-
-    /** The low bits of {@code abandoned} and {@code holder}, which hold 1 + the PE. */
-    private static final int PE_BITS = 11;
 
     /** Enough for those behind in the queue to get the same verdict. */
     private static final int WITHDRAWAL_MILLIS = 250;
@@ -51,14 +44,13 @@ public final class TicketLock extends Breakable {
 
     private static final ThreadLocal<LockTurn> TURNS = new ThreadLocal<>();
 
+    final LockBlame blame;
+
     private final long displacement;
     private final int homePe;
     private final LockCopies copies;
     private final long next;
     private final long serving;
-    private final long abandoned;
-    private final long farHolder;
-    private final long held;
     private final TurnQueue queue;
     private final SkippedTickets skipped;
 
@@ -76,12 +68,9 @@ public final class TicketLock extends Breakable {
         next = ThisPe.offsetOf(homePe, displacement) + NEXT_OFFSET;
         copies = new LockCopies(displacement, homePe, world);
         skipped = new SkippedTickets(copies, displacement);
-        long watched = ThisPe.offsetOf(copies.nearKeeper, displacement);
-        serving = watched + SERVING_OFFSET;
-        abandoned = watched + ABANDONED_OFFSET;
-        farHolder = watched + HOLDER_OFFSET;
-        held = ThisPe.offsetOf(ThisPe.NUMBER, displacement) + HELD_OFFSET;
-        queue = new TurnQueue(epoch, ThisPe.offsetOf(ThisPe.NUMBER, displacement) + QUEUED_OFFSET);
+        blame = new LockBlame(copies, displacement);
+        serving = ThisPe.offsetOf(copies.nearKeeper, displacement) + SERVING_OFFSET;
+        queue = new TurnQueue(epoch, ThisPe.offsetOf(ThisPe.NUMBER, displacement) + LockBlame.QUEUED_OFFSET);
     }
 
     /**
@@ -139,7 +128,7 @@ public final class TicketLock extends Breakable {
     @Override
     protected void announce() {
         queue.dropSpentTurns();
-        abandon(0);
+        blame.abandon(0);
     }
 
     /** Takes a step, and returns whether it succeeded. A step that ends halfway breaks the lock. */
@@ -176,7 +165,7 @@ public final class TicketLock extends Breakable {
         } else {
             awaitTurn(ticket, false, Wait.FOREVER);
         }
-        return abandonedBy(ticket) == WaitStatus.NOBODY;
+        return blame.abandonedBy(ticket) == WaitStatus.NOBODY;
     }
 
     /** Joins the queue only while that is short enough for the ticket to be skipped, and so may be overtaken before. */
@@ -190,7 +179,7 @@ public final class TicketLock extends Breakable {
                     isShort ? Peer.compareSwapLong(homePe, next, ticket, ticket + 1) : Peer.fetchLong(homePe, next);
             long left = timeoutNanos == Wait.FOREVER ? timeoutNanos : timeoutNanos - (System.nanoTime() - start);
             if (isShort && found == ticket) {
-                return awaitTurn(ticket, true, left) && abandonedBy(ticket) == WaitStatus.NOBODY;
+                return awaitTurn(ticket, true, left) && blame.abandonedBy(ticket) == WaitStatus.NOBODY;
             }
             ticket = found;
             // A wait looks for an interrupt only once it sleeps, and no wait does while the queue moves quickly.
@@ -210,7 +199,7 @@ public final class TicketLock extends Breakable {
             return false;
         }
         hold(ticket);
-        return abandonedBy(ticket) == WaitStatus.NOBODY;
+        return blame.abandonedBy(ticket) == WaitStatus.NOBODY;
     }
 
     private boolean passOn() {
@@ -225,11 +214,9 @@ public final class TicketLock extends Breakable {
         return true;
     }
 
-    /** Opaque: other PEs read the word only for reports, after a volatile word has told them that this PE has left. */
     private void hold(long ticket) {
         following = ticket + 1;
-        Words.setOpaque(held, ticket + 1);
-        copies.raise(HOLDER_OFFSET, withThisPe(ticket + 1));
+        blame.hold(ticket);
     }
 
     /** Volatile: the store releases the holder's writes to the next holder, and precedes the read of the futex word. */
@@ -336,7 +323,7 @@ public final class TicketLock extends Breakable {
         }
         for (int millis = 0; !tryWithdraw(ticket); millis++) {
             if (millis == WITHDRAWAL_MILLIS) {
-                abandon(ticket);
+                blame.abandon(ticket);
                 return;
             }
             boolean interrupted = Thread.interrupted();
@@ -355,38 +342,8 @@ public final class TicketLock extends Breakable {
         return Peer.compareSwapLong(homePe, next, ticket + 1, ticket) == ticket + 1;
     }
 
-    private void abandon(long ticket) {
-        abandonAt(copies.nearKeeper, withThisPe(ticket));
-        for (int pe : copies.farKeepers) {
-            abandonAt(pe, withThisPe(ticket));
-        }
-    }
-
-    private void abandonAt(int pe, long mine) {
-        long word = ThisPe.offsetOf(pe, displacement) + ABANDONED_OFFSET;
-        long known = 0;
-        while (known == 0 || mine < known) {
-            long found = Peer.compareSwapLong(pe, word, known, mine);
-            known = found == known ? mine : found;
-        }
-    }
-
-    private static long withThisPe(long ticket) {
-        return ticket << PE_BITS | (ThisPe.NUMBER + 1);
-    }
-
-    private static int peIn(long word) {
-        return (int) (word & ((1 << PE_BITS) - 1)) - 1;
-    }
-
-    /** The PE that has abandoned this ticket or an earlier one, or {@link WaitStatus#NOBODY}. */
-    int abandonedBy(long ticket) {
-        long word = Words.getVolatile(abandoned);
-        return word >>> PE_BITS <= ticket ? peIn(word) : WaitStatus.NOBODY;
-    }
-
     boolean isUnusable() {
-        return brokenBy != null || abandonedBy(serving()) != WaitStatus.NOBODY;
+        return brokenBy != null || blame.abandonedBy(serving()) != WaitStatus.NOBODY;
     }
 
     private Deadlock neverEnds() {
@@ -401,22 +358,10 @@ public final class TicketLock extends Breakable {
         Throwable cause = brokenBy;
         String what = cause != null
                 ? "a call of this PE on it ended with " + cause.getClass().getName()
-                : "a thread of PE " + abandonedBy(serving()) + " stopped waiting for it while others queued behind, or"
+                : "a thread of PE " + blame.abandonedBy(serving())
+                        + " stopped waiting for it while others queued behind, or"
                         + " had an Error in one of its calls. The exception that the thread got says why";
         return "this lock is unusable, because " + what + ". Free the lock, and allocate another.";
-    }
-
-    /** A PE that exited while it waited with a ticket holds the lock once that ticket is served. */
-    int holderOf(long ticket) {
-        for (int pe = 0; pe < ThisPe.PES; pe++) {
-            long queued = ThisPe.offsetOf(pe, displacement) + QUEUED_OFFSET;
-            if (copies.peek(pe, HELD_OFFSET) == ticket + 1
-                    || (ThisPe.JOB.pe(pe).hasExited() && Peer.fetchLong(pe, queued) == ticket + 1)) {
-                return pe;
-            }
-        }
-        long word = Words.getVolatile(farHolder);
-        return word >>> PE_BITS == ticket + 1 ? peIn(word) : WaitStatus.NOBODY;
     }
 
     /** Carries the failure of a wait whose ticket has been settled, so that the failure does not break the lock. */
