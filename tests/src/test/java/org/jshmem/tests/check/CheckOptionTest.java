@@ -110,9 +110,10 @@ class CheckOptionTest {
         assertThat(outcome.err())
                 .containsOnlyOnce("data race on")
                 .containsOnlyOnce("does not see accesses through segment()");
-        // Among 64 PEs the signals may be more than a clock keeps apart, and the check then has to say so too.
-        assertThat(outcome.err().lines().filter(line -> !(Effort.FULL && line.contains("has dropped records"))))
-                .hasSize(5);
+        // Every pair of PEs has a signal under way. A clock keeps 17 × 17 apart but not 64 × 64, and says so once.
+        assertThat(outcome.err().lines().filter(line -> line.contains("has dropped records")))
+                .hasSize(Effort.of(0, 1));
+        assertThat(outcome.err()).hasLineCount(Effort.of(5, 6));
     }
 
     @Test
