@@ -66,11 +66,7 @@ public final class RaggedAllToAll extends Collective {
     /** After the call, so that a listener can run collectives on this team. */
     private void notifyParts(Object[] sent) {
         for (int member = 0; member < team.size; member++) {
-            long bytes = bytesOf(sent[member]);
-            if (bytes > 0) {
-                boolean notified = Listeners.before(Operation.ALLTOALLV_PART, team.pes[member], bytes);
-                Listeners.after(notified, Operation.ALLTOALLV_PART, team.pes[member], bytes);
-            }
+            Listeners.sentPart(Operation.ALLTOALLV_PART, team.pes[member], bytesOf(sent[member]));
         }
     }
 

@@ -3,13 +3,11 @@ package org.jshmem.internal.domain;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Objects;
-import org.jshmem.Operation;
 import org.jshmem.heap.ThisPe;
 import org.jshmem.internal.element.Element;
 import org.jshmem.internal.file.FileLoad;
 import org.jshmem.internal.file.FileWrite;
 import org.jshmem.internal.grid.Layout;
-import org.jshmem.internal.listener.Listeners;
 import org.jshmem.internal.memory.Allocation;
 import org.jshmem.internal.session.Session;
 import org.jshmem.internal.team.CollectiveKind;
@@ -92,13 +90,6 @@ public final class DomainState {
                         displacement(),
                         this::checkFreeable,
                         () -> session.allocations().release(allocation));
-    }
-
-    /** Tells listeners of bytes that a call has sent to a PE. It follows the call, so that they may make calls too. */
-    static void notifyPart(int pe, long bytes) {
-        if (bytes > 0) {
-            Listeners.after(Listeners.before(Operation.DOMAIN_PART, pe, bytes), Operation.DOMAIN_PART, pe, bytes);
-        }
     }
 
     /** Tells this domain from all others, on every PE alike. */

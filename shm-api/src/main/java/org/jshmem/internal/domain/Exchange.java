@@ -85,7 +85,7 @@ final class Exchange {
             Listeners.after(notified, Operation.EXCHANGE, Listeners.NO_PE, allPointsSent * pointBytes);
         }
         for (int i = 0; notified && i < neighbours.length; i++) {
-            DomainState.notifyPart(neighbours[i].pe, pointsSent[i] * pointBytes);
+            Listeners.sentPart(Operation.DOMAIN_PART, neighbours[i].pe, pointsSent[i] * pointBytes);
         }
     }
 

@@ -1,6 +1,7 @@
 package org.jshmem.internal.domain;
 
 import java.util.Objects;
+import org.jshmem.Operation;
 import org.jshmem.internal.collective.Pipe;
 import org.jshmem.internal.collective.Staging;
 import org.jshmem.internal.grid.Box;
@@ -34,7 +35,8 @@ final class Redistribution extends Collective {
         int shift = source.element().shift;
         run(CollectiveKind.REDISTRIBUTE, Listeners.NO_PE, source.count() << shift);
         for (int pe = 0; pe < team.size; pe++) {
-            DomainState.notifyPart(pe, source.sharedWith(dest(), pe).points() << shift);
+            Listeners.sentPart(
+                    Operation.DOMAIN_PART, pe, source.sharedWith(dest(), pe).points() << shift);
         }
     }
 

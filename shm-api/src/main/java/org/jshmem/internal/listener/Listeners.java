@@ -85,6 +85,13 @@ public final class Listeners {
         }
     }
 
+    /** Tells of the bytes, if any, that a call has sent to one PE. It follows the call, so listeners may make calls. */
+    public static void sentPart(Operation part, int pe, long bytes) {
+        if (bytes > 0) {
+            after(before(part, pe, bytes), part, pe, bytes);
+        }
+    }
+
     public static void pcontrol(int level) {
         paused = level <= 0;
         Guard guard = guard();

@@ -109,10 +109,7 @@ public final class Route extends RecordCollective {
     /** After the call, so that a listener can run collectives on this team. */
     private void notifyParts() {
         for (int target = 0; target < team.size; target++) {
-            if (bytesSent[target] > 0) {
-                boolean notified = Listeners.before(Operation.ALLTOALLV_PART, team.pes[target], bytesSent[target]);
-                Listeners.after(notified, Operation.ALLTOALLV_PART, team.pes[target], bytesSent[target]);
-            }
+            Listeners.sentPart(Operation.ALLTOALLV_PART, team.pes[target], bytesSent[target]);
         }
     }
 }
