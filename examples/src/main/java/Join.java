@@ -8,8 +8,8 @@ void main(String[] files) throws IOException {
     if (files.length != 2) throw new IllegalArgumentException("usage: shmemrun [-n PES] Join.java CUSTOMERS ORDERS");
     Comparator<Total> least = Comparator.comparingLong(Total::cents).thenComparing(Total::name);
     try (Shmem shmem = Shmem.init();
-            Stream<String[]> people = shmem.world().lines(Path.of(files[0]), 1).map(row -> row.split(","));
-            Stream<String[]> sales = shmem.world().lines(Path.of(files[1]), 1).map(row -> row.split(","))) {
+            Stream<String[]> people = shmem.world().lines(Path.of(files[0]), 1).map(row -> row.split(",", 2));
+            Stream<String[]> sales = shmem.world().lines(Path.of(files[1]), 1).map(row -> row.split(",", 2))) {
         Team world = shmem.world();
         List<Order> orders = sales.map(f -> new Order(Long.parseLong(f[0]), Long.parseLong(f[1]))).toList();
         Map<Long, Long> spent = world.route(Order.class, orders, order -> world.owner(order.customer)).stream()

@@ -44,6 +44,18 @@ class RecordExamplesTest {
     }
 
     @Test
+    void joinKeepsANameWithACommaWhole(@TempDir Path folder) throws IOException {
+        Path customers = Files.writeString(folder.resolve("customers.csv"), "id,name\n1,\"Bolts, Nuts\"\n");
+        Path orders = Files.writeString(folder.resolve("orders.csv"), "customer,cents\n1,5\n");
+
+        assertThat(Examples.job(2, "Join", customers, orders)
+                        .run()
+                        .assertHealthy()
+                        .lines())
+                .containsExactly("Total[name=\"Bolts, Nuts\", cents=5]");
+    }
+
+    @Test
     void theJoinStaysShort() throws IOException {
         assertThat(Files.readAllLines(Examples.SOURCES.resolve("Join.java"))).hasSizeLessThanOrEqualTo(25);
     }
