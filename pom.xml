@@ -387,10 +387,6 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <useModulePath>false</useModulePath>
-            <environmentVariables>
-              <!-- A launcher looks up the names of test hosts. With no attempts, glibc asks no name server. -->
-              <RES_OPTIONS>attempts:0</RES_OPTIONS>
-            </environmentVariables>
                   <compilerArgs combine.children="append">
                     <arg>-Xplugin:ErrorProne ${errorprone.options} -XepOpt:NullAway:OnlyNullMarked=true -Xep:NullAway:OFF -Xep:RequireExplicitNullMarking:OFF -Xep:LockNotBeforeTry:OFF</arg>
                   </compilerArgs>
