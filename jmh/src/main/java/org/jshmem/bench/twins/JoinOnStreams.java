@@ -53,7 +53,7 @@ public final class JoinOnStreams {
         return Files.lines(Path.of(file))
                 .parallel()
                 .filter(row -> Character.isDigit(row.charAt(0)))
-                .map(row -> row.split(",", 2));
+                .map(row -> row.split(",", 3));
     }
 
     private static long number(String[] fields, int index) {

@@ -44,15 +44,26 @@ class RecordExamplesTest {
     }
 
     @Test
-    void joinKeepsANameWithACommaWhole(@TempDir Path folder) throws IOException {
-        Path customers = Files.writeString(folder.resolve("customers.csv"), "id,name\n1,\"Bolts, Nuts\"\n");
-        Path orders = Files.writeString(folder.resolve("orders.csv"), "customer,cents\n1,5\n");
+    void joinPassesOverFurtherColumns(@TempDir Path folder) throws IOException {
+        Path customers = Files.writeString(folder.resolve("customers.csv"), "id,name,city\n1,Bolts,\"Ely, UK\"\n");
+        Path orders = Files.writeString(folder.resolve("orders.csv"), "customer,cents,product\n1,5,M8\n");
 
         assertThat(Examples.job(2, "Join", customers, orders)
                         .run()
                         .assertHealthy()
                         .lines())
-                .containsExactly("Total[name=\"Bolts, Nuts\", cents=5]");
+                .containsExactly("Total[name=Bolts, cents=5]");
+    }
+
+    @Test
+    void joinRefusesAQuotedNameThatItWouldCut(@TempDir Path folder) throws IOException {
+        Path customers = Files.writeString(folder.resolve("customers.csv"), "id,name\n1,\"Bolts, Nuts\"\n");
+        Path orders = Files.writeString(folder.resolve("orders.csv"), "customer,cents\n1,5\n");
+
+        var result = Examples.job(2, "Join", customers, orders).run();
+
+        assertThat(result.status()).isEqualTo(1);
+        assertThat(result.err()).contains("write names without quotes: \"Bolts");
     }
 
     @Test
