@@ -21,6 +21,7 @@ import org.jshmem.heap.ThisPe;
  * <ul>
  *   <li>A write may be pending until {@link #quiet} or the next rendezvous. Writes to one PE keep their order.
  *   <li>A method that fills a buffer may do so as late as {@link #awaitResults}, {@link #quiet} or the next rendezvous.
+ *   <li>A call may wait for a slow link, unless it is a post. A caller must bound how much it posts ahead of the PE.
  *   <li>A pending write may wait in a batch. Call {@link #flush} before looking for the answer to a write.
  * </ul>
  */
@@ -66,6 +67,13 @@ public final class Peer {
         }
     }
 
+    /** Ends an {@code Nbi} call, so that a later blocking call to another host does not wait for this PE's. */
+    public static void leaveResultsToQuiet(int pe) {
+        if (isFar(pe)) {
+            Far.TRANSPORT.leaveResultsToQuiet(pe);
+        }
+    }
+
     /** Whether an access depends on the PE that it names. If not, a caller that knows only the offset may name any. */
     public static boolean dependsOnPe() {
         return SPANS_HOSTS;
@@ -103,14 +111,41 @@ public final class Peer {
         }
     }
 
+    /** As {@link #putLong}, but a post. */
+    public static void postLong(int pe, long offset, long value) {
+        if (isFar(pe)) {
+            Far.TRANSPORT.post(pe, Action.PUT, offset, value);
+        } else {
+            LongAccess.putOpaque(offset, value);
+        }
+    }
+
+    /** Posts at most 64 KiB of an array, which is free on return. */
+    public static void post(int pe, long offset, byte[] array, int from, int count) {
+        if (isFar(pe)) {
+            Far.TRANSPORT.post(pe, offset, array, from, count);
+        } else {
+            ByteAccess.write(array, from, offset, count);
+        }
+    }
+
+    /** As {@link #setAndWake}, but a post. */
+    public static void postAndWake(int pe, long offset, long value) {
+        if (isFar(pe)) {
+            Far.TRANSPORT.post(pe, Action.SWAP, offset, value);
+        } else {
+            setAndWake(pe, offset, value);
+        }
+    }
+
     /**
-     * Sets a word, which releases earlier writes; then sets bits of a doorbell word, and wakes the PE's threads. The PE
+     * Posts a word, which releases earlier writes; then sets bits of a doorbell word, and wakes the PE's threads. The PE
      * clears the bits, fences, and reads the word. With this side's fence, one of the two sees the other's write.
      */
-    public static void setAndRing(int pe, long offset, long value, long doorbell, long bits) {
+    public static void postAndRing(int pe, long offset, long value, long doorbell, long bits) {
         if (isFar(pe)) {
-            Far.TRANSPORT.update(pe, LongAccess.INSTANCE, Action.SWAP, offset, value);
-            Far.TRANSPORT.update(pe, LongAccess.INSTANCE, Action.OR, doorbell, bits);
+            Far.TRANSPORT.post(pe, Action.SWAP, offset, value);
+            Far.TRANSPORT.post(pe, Action.OR, doorbell, bits);
             return;
         }
         Words.setRelease(offset, value);

@@ -34,6 +34,7 @@
                'Checks.range("${a.call}Nbi", "fetch", fetchIndex, 1, fetch.length)']
         observe='observeFetchInto("${a.call}Nbi", ${a.operation}, index, fetch, fetchIndex)' operation=a.operation>
             Peer.${a.peer}${T}Into(pe, offset${a.arguments}, fetch, fetchIndex);
+            Peer.leaveResultsToQuiet(pe);
             observeFetched(offset);
 </@frame>
     }

@@ -18,7 +18,7 @@
         observe='observe("${call}", ${operation}, index, ${buffer.observed}, from, count)'
         operation=operation bytes="count * BYTES">
             Peer.${verb}(pe, offset, ${buffer.range});
-<@awaitIf call == "get"/>
+<@endOfGet verb nbi/>
 </@frame>
     }
 
@@ -33,7 +33,7 @@
 <@frame check=['long offset = checkTransfer("${call}", index, buffer, ${(verb == "get")?c})', "long bytes = buffer.byteSize()"]
         observe='observe("${call}", ${operation}, index, buffer, 0, bytes >> SHIFT)' operation=operation bytes="bytes">
             Peer.${verb}(pe, offset, buffer, 0, bytes);
-<@awaitIf call == "get"/>
+<@endOfGet verb nbi/>
 </@frame>
     }
 </#list>
@@ -65,13 +65,13 @@
         observe="observe(call, operation, index, stride, new Span(${buffer.observed}, from, bufferStride, blockLength, blocks))"
         operation="operation" bytes="BYTES * blockLength * blocks">
             Peer.${verb}Blocks(pe, ${buffer.blocks}, bufferStride, blockLength, blocks);
-<@awaitIf verb == "get"/>
+<@endOfGet verb ""/>
 </@frame>
     }
 </#list>
 </#list>
-<#macro awaitIf blockingGet>
-<#if blockingGet>
-            Peer.awaitResults();
+<#macro endOfGet verb nbi>
+<#if verb == "get">
+            Peer.${nbi?has_content?then("leaveResultsToQuiet(pe)", "awaitResults()")};
 </#if>
 </#macro>

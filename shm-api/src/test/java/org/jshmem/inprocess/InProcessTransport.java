@@ -10,6 +10,7 @@ import org.jshmem.ShmemException;
 import org.jshmem.atomics.Action;
 import org.jshmem.atomics.ElementAccess;
 import org.jshmem.atomics.HostMemory;
+import org.jshmem.atomics.LongAccess;
 import org.jshmem.atomics.Transport;
 import org.jshmem.heap.Memory;
 import org.jshmem.heap.ThisPe;
@@ -73,6 +74,16 @@ public final class InProcessTransport implements Transport {
     }
 
     @Override
+    public void post(int pe, Action action, long offset, long operand) {
+        update(pe, LongAccess.INSTANCE, action, offset, operand);
+    }
+
+    @Override
+    public void post(int pe, long offset, byte[] array, int from, int count) {
+        put(pe, offset, MemorySegment.ofArray(array), from, count);
+    }
+
+    @Override
     public synchronized void get(int pe, long offset, MemorySegment buffer, long at, long bytes) {
         write(pe, () -> {
             MemorySegment data = copyOf(hostOf(pe).mapping(), offset, bytes);
@@ -110,6 +121,10 @@ public final class InProcessTransport implements Transport {
             results.remove().run();
         }
     }
+
+    /** No host is slow here, so a later wait may as well take these results too. */
+    @Override
+    public void leaveResultsToQuiet(int pe) {}
 
     @Override
     public void quiet() {

@@ -29,6 +29,15 @@ public interface Transport {
     /** The buffer is free on return. */
     void put(int pe, long offset, MemorySegment buffer, long at, long bytes);
 
+    /**
+     * As {@link #update} of a long, but never waits for a slow link. The transport keeps what the link has not taken, so
+     * the caller must bound how much it posts ahead, as a mailbox's credit does.
+     */
+    void post(int pe, Action action, long offset, long operand);
+
+    /** As {@link #put} of at most 64 KiB, but like the other {@code post} it never waits. */
+    void post(int pe, long offset, byte[] array, int from, int count);
+
     /** The buffer is filled by {@link #awaitResults}. */
     void get(int pe, long offset, MemorySegment buffer, long at, long bytes);
 
@@ -46,6 +55,9 @@ public interface Transport {
 
     /** Waits for the results of the calling thread's earlier calls. */
     void awaitResults();
+
+    /** Lets {@link #awaitResults} pass over the calling thread's earlier calls to that PE's host. */
+    void leaveResultsToQuiet(int pe);
 
     /** Waits until no earlier call is pending, except {@link #mirror} and {@link #wake}. */
     void quiet();

@@ -8,11 +8,12 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A PE's stream to one host's agent: the batch that is being filled, the one message that the worker has not finished
- * with, and the results that are owed. No method waits. The {@link WorkerLock} guards it, except where noted.
+ * A PE's stream to one host's agent: the batch that is being filled, the full ones that wait, the one message that the
+ * worker has not finished with, and the results that are owed. No method waits. The {@link WorkerLock} guards it, except
+ * where noted.
  */
 final class Connection {
-    /** What {@link #tryAdd} returns if the link or the agent is behind. */
+    /** What {@link #tryAdd} returns if the link or the agent is behind, or for a post if the link has failed. */
     static final long NO_ROOM = -1;
 
     /** Every record leaves room for a ping, so that asking for a confirmation never has to wait. */
@@ -39,12 +40,13 @@ final class Connection {
     private final long endpoint;
     private final long token;
     private final int pe;
+    private final Batches batches = new Batches();
 
     /** The address of a header, which the batch follows. */
-    private long buffer = newBuffer();
+    private long buffer = batches.take();
 
-    /** A second buffer, which the worker may still be reading; 0 until one is needed. */
-    private long spare;
+    /** The buffer of the {@link #request}, which the worker may still be reading. */
+    private long underWay;
 
     private int used;
 
@@ -102,7 +104,7 @@ final class Connection {
         }
         boolean hasData = kind == Protocol.PUT || kind == Protocol.MIRROR;
         int more = hasData ? (int) Protocol.padded(bytes) : kind == Protocol.FETCH ? Long.BYTES : 0;
-        if (!makeRoom(RECORD_BYTES + more)) {
+        if (!makeRoom(RECORD_BYTES + more, Protocol.isPost(record))) {
             return NO_ROOM;
         }
         if (hasData) {
@@ -138,7 +140,7 @@ final class Connection {
         return !isBehind();
     }
 
-    /** Notes the end of the message under way, and sends a batch that is due. Returns whether either has happened. */
+    /** Notes the end of the message under way, and sends what is queued or due. Returns whether either has happened. */
     boolean advance() {
         if (failure != null || !isBehind()) {
             return false;
@@ -154,16 +156,23 @@ final class Connection {
         if (request != Worker.DONE) {
             request = Worker.DONE;
             finished = sent;
+            batches.give(underWay);
+        }
+        for (Batches.Queued older = batches.poll(); older != null; older = batches.poll()) {
+            if (!send(older.buffer(), 0, older.buffer() + Protocol.HEADER_BYTES, older.bytes())) {
+                return true;
+            }
+            batches.give(older.buffer());
         }
         if (due) {
-            send(0, buffer + Protocol.HEADER_BYTES, used);
+            sendWithOwnHeader(0, buffer + Protocol.HEADER_BYTES, used);
         }
         return true;
     }
 
-    /** Whether a message is under way, or a batch is due. */
+    /** Whether a message is under way, or a batch is due or queued. */
     boolean isBehind() {
-        return request != Worker.DONE || due;
+        return request != Worker.DONE || due || batches.hasQueued();
     }
 
     /** Whether the worker has finished with the message of this number. Any thread may ask. */
@@ -195,21 +204,30 @@ final class Connection {
         if (!flush() || failure != null || results.isFull()) {
             return NO_ROOM;
         }
-        send(offset, address, bytes);
+        sendWithOwnHeader(offset, address, bytes);
         confirmsAll = results.asked() + 1;
         confirmsWrites = confirmsAll;
         return sent;
     }
 
-    private boolean makeRoom(int bytes) {
-        if (!hasRoom(bytes)) {
-            flush();
+    private boolean makeRoom(int bytes, boolean isPost) {
+        if (hasRoom(bytes)) {
+            return true;
+        }
+        flush();
+        if (!isPost || failure != null) {
             return hasRoom(bytes);
+        }
+        if (used + bytes > ROOM_BYTES) {
+            long fresh = batches.take();
+            batches.enqueue(buffer, used);
+            buffer = fresh;
+            used = 0;
+            due = false;
         }
         return true;
     }
 
-    /** A record without a result needs room for one too: for the ping that will confirm it. */
     private boolean hasRoom(int bytes) {
         return used + bytes <= ROOM_BYTES && !results.isFull() && failure == null;
     }
@@ -226,28 +244,28 @@ final class Connection {
         used += RECORD_BYTES + moreBytes;
     }
 
-    private void send(long offset, long data, long bytes) {
-        Protocol.writeHeader(buffer, token, pe, sent++, offset);
+    private void sendWithOwnHeader(long offset, long data, long bytes) {
         used = 0;
         due = false;
-        try {
-            request = worker.send(endpoint, buffer, data, bytes, true);
-        } catch (Worker.SendException e) {
-            fail(String.valueOf(e.getMessage()));
-            return;
-        }
-        if (request == Worker.DONE) {
-            finished = sent;
-        } else {
-            long free = spare == 0 ? newBuffer() : spare;
-            spare = buffer;
-            buffer = free;
+        if (!send(buffer, offset, data, bytes)) {
+            buffer = batches.take();
         }
     }
 
-    private static long newBuffer() {
-        return Arena.global()
-                .allocate(Protocol.HEADER_BYTES + Protocol.BATCH_BYTES, Long.BYTES)
-                .address();
+    /** Returns whether the message has gone, so that the header's buffer is free again. */
+    private boolean send(long header, long offset, long data, long bytes) {
+        Protocol.writeHeader(header, token, pe, sent++, offset);
+        try {
+            request = worker.send(endpoint, header, data, bytes, true);
+        } catch (Worker.SendException e) {
+            fail(String.valueOf(e.getMessage()));
+            return false;
+        }
+        if (request != Worker.DONE) {
+            underWay = header;
+            return false;
+        }
+        finished = sent;
+        return true;
     }
 }

@@ -12,7 +12,7 @@ import org.jshmem.atomics.ElementAccess;
  * <pre>
  * header   | token | sender | sequence | offset |
  *
- * record   | 63 .. 16 offset | 11 .. 8 type | 7 .. 4 action | 3 .. 0 kind |, then
+ * record   | 63 .. 16 offset | 12 post | 11 .. 8 type | 7 .. 4 action | 3 .. 0 kind |, then
  *          UPDATE        operand
  *          FETCH         operand, expected value
  *          PUT, MIRROR   length, and that many bytes padded to whole words
@@ -55,6 +55,9 @@ final class Protocol {
     /** No record on the wire: a put that travels as a message of its own. */
     static final int BULK_PUT = 8;
 
+    /** Marks a record that must not wait for room. The agent ignores the mark. */
+    static final long POST = 1 << 12;
+
     /** Every record starts with two words. */
     static final int RECORD_BYTES = 16;
 
@@ -71,6 +74,10 @@ final class Protocol {
 
     static int kindOf(long record) {
         return (int) record & 0xf;
+    }
+
+    static boolean isPost(long record) {
+        return (record & POST) != 0;
     }
 
     static int actionOf(long record) {

@@ -3,6 +3,7 @@ package org.jshmem.ucx;
 import static org.jshmem.ucx.Ucp.NATIVE;
 
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -10,13 +11,15 @@ import org.jspecify.annotations.Nullable;
 /** The results that one agent owes this PE, in order, each with the place where it belongs. */
 final class Results {
     /** These two limit what an agent may have to keep for a PE that is not reading. */
-    private static final int MOST_RESULTS = 4096;
+    static final int MOST_RESULTS = 4096;
 
     private static final long MOST_BYTES = 4 << 20;
 
-    private final @Nullable MemorySegment[] buffers = new MemorySegment[MOST_RESULTS];
-    private final long[] places = new long[MOST_RESULTS];
-    private final int[] lengths = new int[MOST_RESULTS];
+    /** Rings, which grow only when pings confirm posts that came while the limits were reached. */
+    private @Nullable MemorySegment[] buffers = new MemorySegment[MOST_RESULTS];
+
+    private long[] places = new long[MOST_RESULTS];
+    private int[] lengths = new int[MOST_RESULTS];
     private long asked;
     private long answered;
     private long owedBytes;
@@ -40,7 +43,10 @@ final class Results {
     }
 
     void expect(MemorySegment buffer, long at, int bytes) {
-        int slot = (int) (asked % MOST_RESULTS);
+        if (asked - answered == buffers.length) {
+            grow();
+        }
+        int slot = (int) asked & (buffers.length - 1);
         buffers[slot] = buffer;
         places[slot] = at;
         lengths[slot] = bytes;
@@ -61,7 +67,7 @@ final class Results {
         owedBytes -= bytes;
 
         for (long done = 0; done < bytes; ) {
-            int slot = (int) (answered % MOST_RESULTS);
+            int slot = (int) answered & (buffers.length - 1);
             int count = (int) Math.min(lengths[slot], bytes - done);
             try {
                 MemorySegment.copy(NATIVE, address + done, Objects.requireNonNull(buffers[slot]), places[slot], count);
@@ -77,5 +83,21 @@ final class Results {
             }
         }
         published = answered;
+    }
+
+    private void grow() {
+        int half = buffers.length;
+        buffers = Arrays.copyOf(buffers, 2 * half);
+        places = Arrays.copyOf(places, 2 * half);
+        lengths = Arrays.copyOf(lengths, 2 * half);
+        for (long number = answered; number < asked; number++) {
+            int slot = (int) number & (2 * half - 1);
+            if (slot >= half) {
+                buffers[slot] = buffers[slot - half];
+                buffers[slot - half] = null;
+                places[slot] = places[slot - half];
+                lengths[slot] = lengths[slot - half];
+            }
+        }
     }
 }

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Objects;
 import org.jshmem.atomics.Action;
 import org.jshmem.atomics.ElementAccess;
+import org.jshmem.atomics.LongAccess;
 import org.jshmem.atomics.Transport;
 import org.jshmem.heap.job.HostMap;
 import org.jshmem.heap.job.JobControl;
@@ -120,6 +121,18 @@ public final class UcxTransport implements Transport {
     }
 
     @Override
+    public void post(int pe, Action action, long offset, long operand) {
+        long record = Protocol.record(Protocol.UPDATE, LongAccess.INSTANCE, action, offset) | Protocol.POST;
+        add(pe, record, operand, 0, file, 0, 0);
+    }
+
+    @Override
+    public void post(int pe, long offset, byte[] array, int from, int count) {
+        long record = Protocol.record(Protocol.PUT, offset) | Protocol.POST;
+        add(pe, record, count, 0, MemorySegment.ofArray(array), from, count);
+    }
+
+    @Override
     public void get(int pe, long offset, MemorySegment buffer, long at, long bytes) {
         if (!buffer.isAccessibleBy(flusher) || !buffer.scope().isAlive()) {
             getForThisThread(pe, offset, buffer, at, bytes);
@@ -159,6 +172,11 @@ public final class UcxTransport implements Transport {
             lock.broken = e;
             throw e;
         }
+    }
+
+    @Override
+    public void leaveResultsToQuiet(int pe) {
+        waiters.get().asked[placeByPe[pe]] = 0;
     }
 
     @Override

@@ -212,6 +212,24 @@ class TransportTest {
     }
 
     @Test
+    void aBlockingGetWaitsForNoResultThatItsThreadHasLeftToQuiet() {
+        hosts.setWord(1, 0, 41);
+        hosts.setWord(2, 0, 42);
+        hosts.worker.stalled.add(endpointOf(1));
+        long[] results = new long[2];
+        transport.get(1, offset(1, 0), MemorySegment.ofArray(results), 0, Long.BYTES);
+        transport.leaveResultsToQuiet(1);
+
+        transport.get(2, offset(2, 0), MemorySegment.ofArray(results), Long.BYTES, Long.BYTES);
+        transport.awaitResults();
+
+        assertThat(results).containsExactly(0, 42);
+        hosts.worker.stalled.clear();
+        transport.quiet();
+        assertThat(results).containsExactly(41, 42);
+    }
+
+    @Test
     void afterTheShutdownHookEveryCallHasTakenEffectWhenItReturns() {
         hosts.worker.delays = () -> true;
         add(1, 0, 1);

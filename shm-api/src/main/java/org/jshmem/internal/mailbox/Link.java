@@ -18,6 +18,8 @@ final class Link {
      *
      * Doorbell: the sender stores a header, fences, and reads its bit. The receiver clears that bit, fences, and reads
      * the header. One of them sees the other's write, and sets the bit.
+     *
+     * Across hosts the writes are posts, so trySend, poll and handlers never wait for a slow link. Credit bounds them.
      */
 
     /** A bit of a PE's state: the PE wants no more messages. */
@@ -69,22 +71,22 @@ final class Link {
 
     /** Hands the peer a whole batch. The caller has seen that there is room. */
     void publish(byte[] batch, int length, int parity) {
-        Peer.put(peer, lane.payload(length), batch, 0, MailboxLayout.copiedBytes(length));
+        Peer.post(peer, lane.payload(length), batch, 0, MailboxLayout.copiedBytes(length));
         announce(length, length, parity);
     }
 
     /** Hands the peer part of a batch that is larger than a frame. */
     void publishPiece(Buffer batch, int from, int count, int parity) {
-        Peer.putLong(peer, lane.slot + Long.BYTES, batch.length);
-        Peer.put(peer, lane.payload(count | MailboxLayout.PIECE), batch.bytes, from, count);
+        Peer.postLong(peer, lane.slot + Long.BYTES, batch.length);
+        Peer.post(peer, lane.payload(count | MailboxLayout.PIECE), batch.bytes, from, count);
         announce(count, count | MailboxLayout.PIECE, parity);
     }
 
     /** Writes a direct message into the next frame, after that many bytes of others. */
     void writeDirect(int at, byte[] source, int from, int count) {
         long offset = lane.payload(MailboxLayout.DIRECT) + at;
-        Peer.putLong(peer, offset, count);
-        Peer.put(peer, offset + Long.BYTES, source, from, count);
+        Peer.postLong(peer, offset, count);
+        Peer.post(peer, offset + Long.BYTES, source, from, count);
     }
 
     /** Hands the peer the direct messages that have been written. */
@@ -92,11 +94,12 @@ final class Link {
         announce(frameBytes, frameBytes | MailboxLayout.DIRECT, parity);
     }
 
-    /** Writes this PE's count in the peer's ledger. A plain put, since only a close or an exit makes the count final. */
+    /** Writes this PE's count in the peer's ledger. A plain write, since only a close or an exit makes the count final. */
     void setSent(long messages) {
-        Peer.putLong(peer, sentThere, messages);
+        Peer.postLong(peer, sentThere, messages);
     }
 
+    /** No post, since nothing bounds how often a program catches the exception that reports messages. */
     void setReported(long messages) {
         Peer.putLong(peer, peerBlock + Ledger.reportedOffset(ThisPe.PES, ThisPe.NUMBER), messages);
     }
@@ -108,7 +111,7 @@ final class Link {
 
     /** Tells the peer how many units of its lane on this PE have been read, in all. */
     void giveCredit(long units) {
-        Peer.setAndWake(peer, creditThere, units);
+        Peer.postAndWake(peer, creditThere, units);
         Peer.flush();
     }
 
@@ -119,7 +122,7 @@ final class Link {
 
     /** Tells the peer this PE's state, and wakes a sender that waits for room. */
     void setState(long bits) {
-        Peer.setAndWake(peer, stateThere, bits);
+        Peer.postAndWake(peer, stateThere, bits);
     }
 
     /** The peer's state. Volatile, for the argument in {@link Departure}. */
@@ -138,7 +141,7 @@ final class Link {
 
     /** Tells the peer that this PE has arrived at a wave of {@code finish}, and releases all that came before. */
     void arrive(long wave, boolean hasPublished) {
-        Peer.setAndWake(peer, MailboxLayout.wave(stateThere, wave), wave << 1 | (hasPublished ? 1 : 0));
+        Peer.postAndWake(peer, MailboxLayout.wave(stateThere, wave), wave << 1 | (hasPublished ? 1 : 0));
     }
 
     /** Acquires what the peer's {@link #arrive} released. */
@@ -153,7 +156,7 @@ final class Link {
 
     private void announce(int count, long lengthAndKind, int parity) {
         long header = MailboxLayout.header(lane.position, parity) | lengthAndKind;
-        Peer.setAndRing(peer, lane.slot, header, doorbell, 1L << ThisPe.NUMBER); // A shift counts modulo 64.
+        Peer.postAndRing(peer, lane.slot, header, doorbell, 1L << ThisPe.NUMBER); // A shift counts modulo 64.
         lane.advance(count);
     }
 }

@@ -46,6 +46,9 @@ final class Outbox {
 
     private boolean listed;
 
+    /** Whether the target has been seen to discard. No credit then bounds the writes to it, and it needs no counts. */
+    private boolean isDiscarded;
+
     /** How much of the backlog's oldest batch has been published. */
     private int published;
 
@@ -221,7 +224,8 @@ final class Outbox {
         if (link.accepts()) {
             return false;
         }
-        if (listed && (link.state() & Link.DISCARDED) == 0) {
+        isDiscarded = (link.state() & Link.DISCARDED) != 0;
+        if (listed && !isDiscarded) {
             hasDropped = true;
             all.hasDropped = true;
             link.setSent(sent);
@@ -329,7 +333,9 @@ final class Outbox {
 
     /** The count goes out already, so that the ledger shows a loss even if this JVM halts before it flushes. */
     private void list() {
-        link.setSent(sent);
+        if (!isDiscarded) {
+            link.setSent(sent);
+        }
         if (!listed) {
             listed = true;
             all.list(target);

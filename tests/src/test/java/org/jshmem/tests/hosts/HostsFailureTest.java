@@ -146,6 +146,23 @@ class HostsFailureTest extends OnTestHosts {
     }
 
     @Test
+    void aHostThatTakesNothingHoldsUpNeitherTrySendNorAGetFromAnotherHost() throws IOException {
+        try (Running job = hosts.shmemrun("host1,host2,host3", Programs.of(Mishaps.AvoidsAHost.class))
+                .interactive()
+                .start()) {
+            Programs.awaitReady(job, 3);
+            long agent = Programs.pidsOf(job, 2)[1];
+            job.signal("STOP", agent);
+
+            job.type("go\n");
+            job.until("the calls' results", () -> job.out().contains("got 41, and sent 4096"));
+
+            job.signal("CONT", agent);
+            assertThat(job.await().assertHealthy().out()).contains("42 42 0", "0 0 4096");
+        }
+    }
+
+    @Test
     void anInputThatCannotBeReadFailsThePeThatReadsIt() {
         Command job = Command.bash(
                 "\"$SHMEMRUN\" --remote-shell \"$1\" -H host2 \"${@:2}\" 0>/dev/null", // As nohup leaves it.

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import org.jshmem.LongArray;
+import org.jshmem.Mailbox;
 import org.jshmem.RemoteLongs;
 import org.jshmem.Shmem;
 import org.jshmem.Team;
@@ -27,6 +28,37 @@ final class Mishaps {
                 IO.readln();
                 far.put(0, 1);
                 Runtime.getRuntime().halt(0);
+            }
+        }
+    }
+
+    /** After a line of input PE 0 makes the calls that must not wait for PE 2's host, and says what they gave. */
+    static final class AvoidsAHost {
+        void main() {
+            try (Shmem shmem = Shmem.init()) {
+                LongArray word = shmem.allocLongs(1);
+                word.set(0, 40 + shmem.myPe());
+                long[] handled = new long[1];
+                Mailbox mailbox = shmem.allocMailbox(_ -> handled[0]++, 3 * (32L << 20));
+                long[] far = new long[3];
+                shmem.barrierAll();
+                Programs.ready(shmem);
+                if (shmem.myPe() == 0) {
+                    IO.readln();
+                    word.on(2).getNbi(0, far, 0, 1);
+                    word.on(2).atomicFetchNbi(0, far, 1);
+                    word.on(1).get(0, far, 2, 1);
+                    byte[] message = new byte[4096];
+                    int taken = 0;
+                    for (int i = 0; i < 4096; i++) { // More than TCP's buffers hold.
+                        taken += mailbox.trySend(2, message, 0, message.length) ? 1 : 0;
+                        mailbox.poll();
+                    }
+                    IO.println("got " + far[2] + ", and sent " + taken);
+                }
+                mailbox.finish();
+                shmem.quiet();
+                shmem.printf("%d %d %d", far[0], far[1], handled[0]);
             }
         }
     }
