@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Collectors;
 import javax.management.JMException;
 import javax.management.ObjectName;
 
@@ -31,7 +30,8 @@ public final class CompilerDirective {
                     return; // A directive would overrule the user's own, such as those of JMH.
                 }
             }
-            String patterns = HotMethods.PATTERNS.stream().collect(Collectors.joining("\",\"+", "\"+", "\""));
+            String patterns = "\"+" + String.join("\",\"+", HotMethods.PATTERNS) + "\",\"-"
+                    + String.join("\",\"-", HotMethods.NEVER_INLINED) + "\"";
             try {
                 Path file = Files.createTempFile("jshmem-inline-", ".json");
                 try {

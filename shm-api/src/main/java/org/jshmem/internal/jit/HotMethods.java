@@ -56,13 +56,35 @@ public final class HotMethods {
             "org.jshmem.atomics.*::swap",
             "org.jshmem.atomics.*::compareSwap");
 
+    /**
+     * The waits and the slow paths, which the JIT must compile once and not again inside every caller. While the JIT
+     * compiles, it has a PE's CPU. A loop that holds them takes half a second to compile, and again after each rare branch.
+     */
+    public static final List<String> NEVER_INLINED = List.of(
+            "org.jshmem.atomics.sync.Wait::await",
+            "org.jshmem.atomics.sync.Wait::block",
+            "org.jshmem.atomics.sync.Rendezvous::meet",
+            "org.jshmem.atomics.sync.FlatRendezvous::isOver",
+            "org.jshmem.internal.waiting.ElementWait::isOver",
+            "org.jshmem.internal.waiting.ElementWait::await",
+            "org.jshmem.internal.mailbox.Outbox::makeRoom",
+            "org.jshmem.internal.mailbox.Endpoint::awaitRoom",
+            "org.jshmem.internal.mailbox.Endpoint::finish",
+            "org.jshmem.ucx.UcxTransport::add",
+            "org.jshmem.ucx.Streams::flush",
+            "org.jshmem.ucx.Streams::flushAll",
+            "org.jshmem.ucx.Streams::poll");
+
     private HotMethods() {}
 
-    /** The options with which HotSpot inlines them. */
+    /** The options with which HotSpot follows both lists. */
     public static List<String> jvmOptions() {
         List<String> options = new ArrayList<>(List.of("-D" + PROPERTY + "=true", "-XX:CompileCommand=quiet"));
         for (String pattern : PATTERNS) {
             options.add("-XX:CompileCommand=inline," + pattern);
+        }
+        for (String method : NEVER_INLINED) {
+            options.add("-XX:CompileCommand=dontinline," + method);
         }
         return options;
     }

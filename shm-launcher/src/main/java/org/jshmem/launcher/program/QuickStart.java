@@ -12,15 +12,7 @@ public final class QuickStart {
             "-XX:-AOTReplayTraining",
             "-XX:CompileCommand=quiet",
             // Linking the first native call makes the JDK's class generator look hot.
-            "-XX:CompileCommand=CompileThresholdScaling,jdk.internal.classfile.*::*,20.0",
-            // While the JIT compiles, it has a PE's CPU, and all wait for that PE. So it compiles each layer of a wait
-            // once, and not again inside every caller.
-            "-XX:CompileCommand=dontinline,org.jshmem.atomics.sync.Wait::await",
-            "-XX:CompileCommand=dontinline,org.jshmem.atomics.sync.Wait::block",
-            "-XX:CompileCommand=dontinline,org.jshmem.atomics.sync.Rendezvous::meet",
-            "-XX:CompileCommand=dontinline,org.jshmem.atomics.sync.FlatRendezvous::isOver",
-            "-XX:CompileCommand=dontinline,org.jshmem.internal.waiting.ElementWait::isOver",
-            "-XX:CompileCommand=dontinline,org.jshmem.internal.waiting.ElementWait::await");
+            "-XX:CompileCommand=CompileThresholdScaling,jdk.internal.classfile.*::*,20.0");
 
     private QuickStart() {}
 }

@@ -8,6 +8,7 @@ import org.jshmem.GlobalLongs;
 import org.jshmem.LongArray;
 import org.jshmem.Mailbox;
 import org.jshmem.Shmem;
+import org.jshmem.internal.jit.HotMethods;
 import org.jshmem.tests.support.Command;
 import org.junit.jupiter.api.Test;
 
@@ -68,6 +69,34 @@ class InliningTest {
                 .allMatch(line -> line.matches(SLOW_PATHS));
     }
 
+    @Test
+    void aLoopThatSendsAndFinishesHoldsNoSlowPathInAnyJvm() {
+        List<String> options =
+                List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:+PrintInlining", "-XX:-TieredCompilation", "-Xbatch");
+        List<String> forPes = options.stream().map(option -> "-J" + option).toList();
+
+        for (Command command : List.of(
+                Command.shmemrun("-n", 1, forPes, "-cp", CLASS_PATH, Rounds.class.getName()),
+                Command.of(Command.JAVA, options, "-cp", CLASS_PATH, Rounds.class.getName()))) {
+            assertThat(command.run().assertStatus(0).lines())
+                    .filteredOn(line -> line.matches(".*@ \\d+ +\\S*Endpoint::finish .*"))
+                    .isNotEmpty()
+                    .allMatch(line -> line.contains("disallowed by CompileCommand"));
+        }
+    }
+
+    /** A JVM passes over a command for a method that has been renamed, and jobs would only be slower. */
+    @Test
+    void everyMethodThatIsNeverInlinedExists() throws ClassNotFoundException {
+        for (String method : HotMethods.NEVER_INLINED) {
+            String[] names = method.split("::", -1);
+            assertThat(Class.forName(names[0], false, getClass().getClassLoader())
+                            .getDeclaredMethods())
+                    .as(method)
+                    .anyMatch(declared -> declared.getName().equals(names[1]));
+        }
+    }
+
     private static Command java(String options) {
         return Command.of(
                 Command.JAVA, WORST_CASE, List.of(options.split(" ", -1)), "-cp", CLASS_PATH, Loop.class.getName());
@@ -98,6 +127,22 @@ class InliningTest {
         private static void everySend(Mailbox mailbox, long value) {
             mailbox.send(0, value);
             mailbox.trySend(0, value);
+        }
+    }
+
+    public static final class Rounds {
+        public static void main(String[] args) {
+            try (Shmem shmem = Shmem.init()) {
+                Mailbox mailbox = shmem.allocMailbox(_ -> {});
+                for (int i = 0; i < 30_000; i++) {
+                    round(mailbox, i);
+                }
+            }
+        }
+
+        private static void round(Mailbox mailbox, long value) {
+            mailbox.send(0, value);
+            mailbox.finish();
         }
     }
 
