@@ -49,6 +49,11 @@ class AcrossHostsTest {
         new InProcessJob("aab", folder).run(Failures.class.getDeclaredMethod("failInUnlock"));
     }
 
+    @Test
+    void sendsToPesThatTakeNothingQueueNothingInTheTransport() throws Throwable {
+        new InProcessJob("abb", folder).run(Failures.class.getDeclaredMethod("sendToPesThatTakeNothing"));
+    }
+
     /** One job runs all the programs, each between an init and a close. */
     private Stream<DynamicTest> programsOn(String placement) throws Exception {
         InProcessJob job = new InProcessJob(placement, folder);

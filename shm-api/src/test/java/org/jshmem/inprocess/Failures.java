@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import org.jshmem.DeadlockException;
 import org.jshmem.GlobalLock;
 import org.jshmem.LongArray;
+import org.jshmem.Mailbox;
 import org.jshmem.Shmem;
 import org.jshmem.atomics.sync.Epoch;
 import org.jshmem.atomics.sync.FlatRendezvous;
@@ -45,6 +46,36 @@ final class Failures {
         assertThatThrownBy(() -> array.get(0)).hasMessageContaining("closed");
         Attachment job = Attachment.get();
         assertThat(job.control().pe(job.pe()).hasLeft(1)).isTrue();
+    }
+
+    /** PE 1 discards and PE 2 closes, so no credit bounds what PE 0's handler sends them. */
+    static void sendToPesThatTakeNothing() {
+        String gone = "jshmem.test.gone.";
+        try (Shmem shmem = Shmem.init()) {
+            Mailbox[] mailbox = new Mailbox[1];
+            mailbox[0] = shmem.allocMailbox(_ -> {
+                for (int i = 0; i < 1000; i++) {
+                    mailbox[0].send(1, i);
+                    mailbox[0].send(2, i);
+                }
+            });
+            if (shmem.myPe() == 1) {
+                mailbox[0].discard();
+            } else if (shmem.myPe() == 0) {
+                while (System.getProperty(gone + 1) == null || System.getProperty(gone + 2) == null) {
+                    Thread.yield();
+                }
+                mailbox[0].send(0, 0);
+                mailbox[0].flush();
+                assertThat(mailbox[0].poll()).isOne();
+
+                assertThat(InProcessTransport.posts).isLessThan(10);
+                assertThatThrownBy(mailbox[0]::flush)
+                        .isInstanceOf(DeadlockException.class)
+                        .hasMessageContaining("1000 messages from PE 0 to PE 2");
+            }
+        }
+        System.setProperty(gone + Attachment.get().pe(), "true"); // The PEs share a JVM, but no classes.
     }
 
     static void failInUnlock() {

@@ -27,6 +27,7 @@ public final class InProcessTransport implements Transport {
     static long bytesPut;
 
     static int mirrors;
+    static int posts;
 
     /** How many of the next calls fail, as on a lost connection. */
     static volatile int failures;
@@ -74,7 +75,8 @@ public final class InProcessTransport implements Transport {
     }
 
     @Override
-    public void post(int pe, Action action, long offset, long operand) {
+    public synchronized void post(int pe, Action action, long offset, long operand) {
+        posts++;
         update(pe, LongAccess.INSTANCE, action, offset, operand);
     }
 

@@ -41,7 +41,7 @@ final class Batches {
         return queue.poll();
     }
 
-    boolean hasQueued() {
-        return !queue.isEmpty();
+    int queued() {
+        return queue.size();
     }
 }

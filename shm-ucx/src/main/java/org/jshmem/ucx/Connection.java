@@ -56,6 +56,15 @@ final class Connection {
     /** Whether the batch is to be sent as soon as the worker has finished with the message before. */
     private boolean due;
 
+    /** Whether the batch holds a record that is no post. */
+    private boolean hasOrdinary;
+
+    /**
+     * Other records than posts find no room until this many messages have been sent. So at most one queued batch holds
+     * such records, and the queue cannot free a thread that is faster than the link.
+     */
+    private long ordinaryHeldUntil;
+
     private long request = Worker.DONE;
     private long sent;
     private long received;
@@ -113,6 +122,7 @@ final class Connection {
             Protocol.set(end() + RECORD_BYTES, expected);
         }
         append(record, operand, more);
+        hasOrdinary |= !Protocol.isPost(record);
         confirmsAll = results.asked() + 1;
         if (kind == Protocol.UPDATE || kind == Protocol.PUT || kind == Protocol.FETCH) {
             confirmsWrites = confirmsAll;
@@ -172,7 +182,7 @@ final class Connection {
 
     /** Whether a message is under way, or a batch is due or queued. */
     boolean isBehind() {
-        return request != Worker.DONE || due || batches.hasQueued();
+        return request != Worker.DONE || due || batches.queued() > 0;
     }
 
     /** Whether the worker has finished with the message of this number. Any thread may ask. */
@@ -211,25 +221,36 @@ final class Connection {
     }
 
     private boolean makeRoom(int bytes, boolean isPost) {
-        if (hasRoom(bytes)) {
-            return true;
-        }
-        flush();
-        if (!isPost || failure != null) {
-            return hasRoom(bytes);
-        }
-        if (used + bytes > ROOM_BYTES) {
-            long fresh = batches.take();
-            batches.enqueue(buffer, used);
-            buffer = fresh;
-            used = 0;
-            due = false;
+        if (!hasRoom(bytes, isPost)) {
+            flush();
+            if (isPost && failure == null && !hasRoom(bytes, true)) {
+                enqueueBatch();
+            }
+            return hasRoom(bytes, isPost);
         }
         return true;
     }
 
-    private boolean hasRoom(int bytes) {
-        return used + bytes <= ROOM_BYTES && !results.isFull() && failure == null;
+    private boolean hasRoom(int bytes, boolean isPost) {
+        return used + bytes <= ROOM_BYTES
+                && failure == null
+                && (isPost || (!results.isFull() && sent >= ordinaryHeldUntil));
+    }
+
+    private void enqueueBatch() {
+        long fresh = batches.take();
+        batches.enqueue(buffer, used);
+        if (hasOrdinary) {
+            ordinaryHeldUntil = sent + batches.queued();
+        }
+        buffer = fresh;
+        emptyBatch();
+    }
+
+    private void emptyBatch() {
+        used = 0;
+        due = false;
+        hasOrdinary = false;
     }
 
     /** The address of the next record. */
@@ -245,8 +266,7 @@ final class Connection {
     }
 
     private void sendWithOwnHeader(long offset, long data, long bytes) {
-        used = 0;
-        due = false;
+        emptyBatch();
         if (!send(buffer, offset, data, bytes)) {
             buffer = batches.take();
         }

@@ -107,7 +107,8 @@ final class Streams implements Worker.Listener {
         try {
             long number = connection.tryAdd(record, operand, expected, segment, at, bytes);
             noteRecord(!connection.results.has(connection.confirmsWrites));
-            if (Protocol.kindOf(record) == Protocol.UPDATE && number != Connection.NO_ROOM && !exiting) {
+            boolean mayRun = Protocol.kindOf(record) == Protocol.UPDATE && !Protocol.isPost(record);
+            if (mayRun && number != Connection.NO_ROOM && !exiting) {
                 connection.beginRun();
             }
             return number;

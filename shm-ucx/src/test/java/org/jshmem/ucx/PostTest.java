@@ -9,6 +9,7 @@ import static org.jshmem.ucx.InProcessHosts.until;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.jshmem.ShmemException;
 import org.jshmem.atomics.Action;
@@ -95,6 +96,32 @@ class PostTest {
 
         assertThat(results).isEqualTo(LongStream.range(0, results.length).toArray());
         assertThat(hosts.word(1, 1)).isEqualTo(waiting.length);
+    }
+
+    @Test
+    void theQueueOfPostsMakesNoRoomForAThreadThatKeepsUpdating() throws InterruptedException {
+        hosts.worker.stalled.add(endpointOf(1));
+        int fullBatch = Protocol.BATCH_BYTES / Protocol.RECORD_BYTES;
+        AtomicInteger made = new AtomicInteger();
+        Thread updater = Thread.ofPlatform().daemon().start(() -> {
+            for (; made.get() < 10 * fullBatch; made.incrementAndGet()) {
+                transport.update(1, LongAccess.INSTANCE, Action.ADD, offset(1, 0), 1);
+            }
+        });
+        until(() -> hosts.waits.containsKey(updater));
+        int before = made.get();
+
+        for (int i = 0; i < 20; i++) {
+            transport.post(1, Action.ADD, offset(1, 1), 1);
+            Thread.sleep(5); // Time for the updater to take any room.
+        }
+
+        assertThat(made).hasValue(before);
+        hosts.worker.stalled.clear();
+        updater.join();
+        transport.quiet();
+        assertThat(hosts.word(1, 0)).isEqualTo(10L * fullBatch);
+        assertThat(hosts.word(1, 1)).isEqualTo(20);
     }
 
     @Test

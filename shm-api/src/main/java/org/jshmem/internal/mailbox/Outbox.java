@@ -46,8 +46,8 @@ final class Outbox {
 
     private boolean listed;
 
-    /** Whether the target has been seen to discard. No credit then bounds the writes to it, and it needs no counts. */
-    private boolean isDiscarded;
+    /** Whether the target has been seen to discard or leave. No credit would then bound a count for each message. */
+    private boolean isRefused;
 
     /** How much of the backlog's oldest batch has been published. */
     private int published;
@@ -224,8 +224,8 @@ final class Outbox {
         if (link.accepts()) {
             return false;
         }
-        isDiscarded = (link.state() & Link.DISCARDED) != 0;
-        if (listed && !isDiscarded) {
+        isRefused = true;
+        if (listed && !hasDropped && (link.state() & Link.DISCARDED) == 0) {
             hasDropped = true;
             all.hasDropped = true;
             link.setSent(sent);
@@ -333,7 +333,7 @@ final class Outbox {
 
     /** The count goes out already, so that the ledger shows a loss even if this JVM halts before it flushes. */
     private void list() {
-        if (!isDiscarded) {
+        if (!isRefused) {
             link.setSent(sent);
         }
         if (!listed) {
