@@ -1,5 +1,7 @@
 package org.jshmem.tests.conformance;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static org.jshmem.tests.conformance.Calls.call;
 import static org.jshmem.tests.conformance.Pes.next;
 import static org.jshmem.tests.conformance.Pes.pause;
@@ -14,7 +16,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -232,9 +237,21 @@ abstract class MemoryChapter {
         });
     }
 
+    /** Several forms of this suite run at once. They take turns here, or together they could exhaust the memory. */
     @ShmemTest(pes = 2)
     @EnabledIfSystemProperty(named = "jshmem.full", matches = "true", disabledReason = "only in a full run")
-    void anArrayOfOverFourGibibytesIsReachedByBothKindsOfIndex(Shmem shmem) {
+    void anArrayOfOverFourGibibytesIsReachedByBothKindsOfIndex(Shmem shmem) throws IOException {
+        try (FileChannel turn = FileChannel.open(Path.of("target", "large-array.lock"), CREATE, WRITE)) {
+            if (shmem.myPe() == 0) {
+                turn.lock();
+            }
+            shmem.barrierAll();
+            checkLargeArray(shmem);
+            shmem.barrierAll(); // Every PE has given its pages back.
+        }
+    }
+
+    private static void checkLargeArray(Shmem shmem) {
         long index = (1L << 32) + 5;
         assumeTrue(shmem.world().reduce(Op.AND, shmem.heapAvailable() > index + 512 * MIB), "too little memory");
         ByteArray array = shmem.allocBytes(index + 59);
