@@ -15,6 +15,7 @@ import org.jshmem.GlobalLock;
 import org.jshmem.LongArray;
 import org.jshmem.Op;
 import org.jshmem.Shmem;
+import org.jshmem.atomics.FutexWord;
 import org.jshmem.tests.support.Command;
 import org.jshmem.tests.support.Outcome;
 import org.junit.jupiter.api.Test;
@@ -37,6 +38,12 @@ class WaitingJobTest {
             try (Shmem shmem = Shmem.init()) {
                 LongArray flag = shmem.allocLongs(2);
                 GlobalLock lock = shmem.allocLock();
+                // Whether a PE ever wakes another is a matter of timing. The JDK needs memory to link that call, and
+                // once more when it specialises the system call's handle, after 127 uses.
+                for (int i = 0; i < 200; i++) {
+                    FutexWord.arm(FutexWord.of(shmem.myPe()));
+                    FutexWord.wake(FutexWord.of(shmem.myPe()));
+                }
                 // Links the calls, by waits too short to be reported. The JDK needs memory for that.
                 for (int i = 0; i < 4; i++) {
                     flag.waitUntil(0, Cmp.NE, 0, Duration.ofMillis(60));
